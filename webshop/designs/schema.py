@@ -99,8 +99,11 @@ class Design(Part, frozen=True):
     arms: Annotated[tuple[Arm, ...], Meta(min_length=1)]
     follow_up: FollowUp = FollowUp()
     follows_latest_scale: bool = False
+    keeps_learning: bool = False
 
     def __post_init__(self) -> None:
+        if self.keeps_learning and not self.follows_latest_scale:
+            raise ValueError("keeps_learning needs follows_latest_scale = true")
         core = [type(step) for step in self.steps if not isinstance(step, Questionnaire)]
         if core != [Questions, Shop]:
             raise ValueError("The steps must include one 'questions' and, after it, one 'shop'")
