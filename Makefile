@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PORT ?= 8000
 
-.PHONY: run test test-slow lint
+.PHONY: run test test-slow lint translations
 
 run: .venv/.run
 	@$(BIN)/wattnext serve --port $(PORT)
@@ -18,6 +18,11 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Adds new texts to each language's file, with an empty translation to fill in.
+translations: .venv/.dev
+	$(BIN)/pybabel -q extract -F webshop/translations/babel.toml -k later --no-location --omit-header -o .venv/messages.pot .
+	$(BIN)/pybabel -q update -i .venv/messages.pot -o webshop/translations/nl.po -l nl -N --ignore-obsolete --no-wrap
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Wattnext needs Python 3.11 or newer. Try: make PYTHON=python3.11")'

@@ -12,6 +12,7 @@ const wide = matchMedia("(min-width: 52rem)");
 const page = crypto.getRandomValues(new Uint32Array(2)).join("");
 let queue = [];
 let logged = 0;
+let lastPick = 0;
 let shown = 0;
 let timer;
 let sendAt = Infinity;
@@ -20,6 +21,15 @@ let submitted = false;
 function log(kind, measure, delay = BATCH_DELAY_MS) {
   queue.push({ number: ++logged, kind, measure, at: Date.now() });
   sendWithin(delay);
+}
+
+// Other scripts on the page hear whether the server has every pick.
+const tell = (what) => form.dispatchEvent(new Event(what));
+
+function pick(kind, measure) {
+  log(kind, measure, PICK_DELAY_MS);
+  lastPick = logged;
+  tell("saving");
 }
 
 function sendWithin(delay) {
@@ -42,12 +52,14 @@ async function send() {
   const batch = queue.slice(0, MAX_BATCH);
   if (!batch.length) return;
   const newest = batch.at(-1).number;
-  const body = new URLSearchParams({ csrf_token: form.csrf_token.value, events: encode(batch) });
+  const body = new URLSearchParams({ events: encode(batch) });
+  if (form.csrf_token) body.set("csrf_token", form.csrf_token.value);
   try {
     const response = await fetch(form.dataset.activity, { method: "POST", body, keepalive: true });
     // Only a batch that the server refused outright is not worth sending again.
     if (response.ok || response.status === 400) {
       queue = queue.filter((event) => event.number > newest);
+      if (newest >= lastPick) tell("saved");
     }
     const basket = await response.json();
     if (newest >= shown) {
@@ -56,6 +68,7 @@ async function send() {
     }
   } catch {
     showBasket(null); // no total is better than a stale one; the form still has every pick
+    if (queue.some((event) => event.number === lastPick)) tell("unsaved");
   }
   if (queue.length) sendWithin(BATCH_DELAY_MS);
 }
@@ -72,14 +85,16 @@ const measureOf = (element) => element.closest("[data-measure]")?.dataset.measur
 const KINDS = { add: ["remove", "add"], already: ["not_already", "already"] };
 
 form.addEventListener("change", ({ target }) => {
+  if (!KINDS[target.name]) return;
   if (target.checked) {
     form.ever_ticked.value += ` ${target.value}`;
     for (const other of target.closest(".choose").querySelectorAll(":checked")) {
       if (other !== target) other.checked = false;
     }
   }
-  log(KINDS[target.name][Number(target.checked)], measureOf(target), PICK_DELAY_MS);
+  pick(KINDS[target.name][Number(target.checked)], measureOf(target));
 });
+form.addEventListener("pick", ({ detail }) => pick(detail.kind, detail.measure));
 
 form.addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.closest(".choose")) event.preventDefault(); // a double tap
@@ -108,7 +123,12 @@ const watcher = new IntersectionObserver(
   },
   { rootMargin: "-25% 0px" },
 );
-form.querySelectorAll("[data-measure]").forEach((card) => watcher.observe(card));
+function watch() {
+  watcher.disconnect();
+  form.querySelectorAll("[data-measure]").forEach((card) => watcher.observe(card));
+}
+watch();
+form.addEventListener("redrawn", watch);
 
 document.addEventListener("visibilitychange", () => {
   if (!document.hidden) {
@@ -129,4 +149,4 @@ form.addEventListener("submit", () => {
 showBasket({});
 contents.open = wide.matches;
 log("enter");
-if (!location.hash && !scrollY) document.getElementById("start").scrollIntoView();
+if (!location.hash && !scrollY) document.getElementById("start")?.scrollIntoView();

@@ -20,6 +20,7 @@ from webshop.jobs.scheduler import start_scheduler
 from webshop.models.database import db, transaction
 from webshop.models.site import SERVED_URL, set_site_value
 from webshop.settings import Settings, is_loopback
+from webshop.studies.versions import latest_scale
 
 THREADS_A_WORKER = 4
 
@@ -38,6 +39,7 @@ def serve(
     with create_app(settings).app_context():
         with transaction():
             set_site_value(SERVED_URL, url)
+            latest_scale()  # a new release's catalogue, for the studies that follow the latest
         db.engine.dispose()  # connections must not cross into the workers
 
     server = Granian(

@@ -4,12 +4,18 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-Share = Annotated[float, Meta(ge=0, le=1)]
-Amount = Annotated[float, Meta(ge=0)]
+from webshop.catalogue.homes import Amount, Share
+
 Text = Annotated[str, Meta(min_length=1)]
 Category = Literal[
     "heating", "insulation", "hot-water", "kitchen", "laundry", "lighting", "devices", "generation"
 ]
+Effort = Literal["habit", "quick", "diy", "installer"]
+Room = Literal[
+    "whole-home", "living-room", "kitchen", "bathroom", "bedroom", "laundry", "utility", "outside"
+]
+Concern = Literal["cold", "damp", "bills", "frail"]
+HOUSEHOLD_TEXT = ("title", "question", "why", "how", "warning", "saving_basis", "cost_basis")
 
 
 class Measure(Struct, frozen=True, forbid_unknown_fields=True):
@@ -32,10 +38,14 @@ class Measure(Struct, frozen=True, forbid_unknown_fields=True):
     cost_low: Amount
     cost_high: Amount
     cost_basis: str
-    effort: Literal["habit", "quick", "diy", "installer"]
+    effort: Effort
     tenants: Literal["yes", "ask", "no"]
     needs: tuple[str, ...]
     adoption_percent: float
     difficulty: float
     difficulty_sd: Annotated[float, Meta(gt=0)]
     difficulty_basis: str
+    room: Room = "whole-home"
+    avoid_when: tuple[Concern, ...] = ()
+    ruled_out_by: tuple[str, ...] = ()
+    settled_by_home: Literal["yes", "no"] = "no"

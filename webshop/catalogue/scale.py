@@ -15,6 +15,7 @@ class Scale(Struct, frozen=True):
     provisional: bool
     ability_mean: float = 0.0
     answers: dict[str, int] = field(default_factory=dict)  # how many it has learnt from
+    follow_through: dict[str, float] = field(default_factory=dict)  # learnt from follow-ups
 
 
 def starting_scale(catalogue: Catalogue) -> Scale:

@@ -44,7 +44,9 @@ def send_due() -> None:
     outcome = sender.send_due(settings)
     how = "Sent" if settings.smtp_url else f"Written to {mail_folder(settings)}"
     plans, follow_ups = outcome.sent[MailKind.PLAN], outcome.sent[MailKind.FOLLOW_UP]
-    click.echo(f"{how}: {plans} plan(s), {follow_ups} follow-up(s).")
+    reminders = outcome.sent[MailKind.REMINDER]
+    more = f", {reminders} reminder(s)" if reminders else ""
+    click.echo(f"{how}: {plans} plan(s), {follow_ups} follow-up(s){more}.")
     if outcome.refused:
         click.echo(f"Refused for good by the mail server: {outcome.refused}.")
     if outcome.deferred:

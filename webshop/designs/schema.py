@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable
 from hashlib import sha256
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
 
+from webshop.language import SOURCE, Language, Phrase
 from webshop.recommenders import RANKERS
 
 Slug = Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9-]{0,39}\Z")]
 Variable = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]{0,39}\Z")]
-Text = Annotated[str, Meta(pattern=r"\S", max_length=2000)]
 LIKERT_POINTS = 7
 
 
@@ -21,8 +21,8 @@ class Part(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Consent(Part, frozen=True):
-    information: Annotated[tuple[Text, ...], Meta(min_length=1)]
-    statement: Text
+    information: Annotated[tuple[Phrase, ...], Meta(min_length=1)]
+    statement: Phrase
 
     @property
     def version(self) -> str:
@@ -30,9 +30,14 @@ class Consent(Part, frozen=True):
         return "v" + sha256(msgspec.json.encode(self)).hexdigest()[:8]
 
 
+class AboutHome(Part, frozen=True, tag="home", tag_field="kind"):
+    name: Slug = "home"
+
+
 class Questions(Part, frozen=True, tag="questions", tag_field="kind"):
     name: Slug = "questions"
     count: Annotated[int, Meta(ge=1)] = 13
+    adaptive: bool = False
 
 
 class Shop(Part, frozen=True, tag="shop", tag_field="kind"):
@@ -42,7 +47,7 @@ class Shop(Part, frozen=True, tag="shop", tag_field="kind"):
 
 
 class Statement(Part, frozen=True):
-    text: Text
+    text: Phrase
     reversed: bool = False
 
 
@@ -67,7 +72,7 @@ class LikertScale(Part, frozen=True):
 
 class Questionnaire(Part, frozen=True, tag="questionnaire", tag_field="kind"):
     name: Slug
-    title: Text
+    title: Phrase
     scales: Annotated[tuple[LikertScale, ...], Meta(min_length=1, max_length=15)]
 
     @property
@@ -75,22 +80,33 @@ class Questionnaire(Part, frozen=True, tag="questionnaire", tag_field="kind"):
         return {item: text for scale in self.scales for item, text in scale.items.items()}
 
 
-Step = Questions | Shop | Questionnaire
+Step = AboutHome | Questions | Shop | Questionnaire
 
 
 class Arm(Part, frozen=True):
     name: Slug
     ranker: str
-    order_name: str = ""
+    order_name: str | dict[Language, str] = ""
     factors: dict[Variable, Slug] = msgspec.field(default_factory=dict)
+    layout: Literal["list", "three-lists"] = "list"
+    match_score: bool = False
 
     def __post_init__(self) -> None:
         if self.ranker not in RANKERS:
             raise ValueError(f"Unknown ranker '{self.ranker}'; choose from {', '.join(RANKERS)}")
+        if self.match_score and self.layout != "three-lists":
+            raise ValueError("match_score needs layout = 'three-lists'")
+
+
+class Plan(Part, frozen=True):
+    interactive: bool = False
 
 
 class FollowUp(Part, frozen=True):
     days: Annotated[int, Meta(ge=1, le=365)] = 28
+    reminder_days: Annotated[int, Meta(ge=1, le=60)] | None = None
+    ask_barriers: bool = False
+    next_round: bool = False
 
 
 class Design(Part, frozen=True):
@@ -100,18 +116,28 @@ class Design(Part, frozen=True):
     follow_up: FollowUp = FollowUp()
     follows_latest_scale: bool = False
     keeps_learning: bool = False
+    plan: Plan = Plan()
+    languages: Annotated[tuple[Language, ...], Meta(min_length=1)] = (SOURCE,)
 
     def __post_init__(self) -> None:
         if self.keeps_learning and not self.follows_latest_scale:
             raise ValueError("keeps_learning needs follows_latest_scale = true")
         core = [type(step) for step in self.steps if not isinstance(step, Questionnaire)]
-        if core != [Questions, Shop]:
-            raise ValueError("The steps must include one 'questions' and, after it, one 'shop'")
+        if core not in ([Questions, Shop], [AboutHome, Questions, Shop]):
+            raise ValueError(
+                "The steps must include one 'questions' and, after it, one 'shop'. "
+                "A 'home' comes before both"
+            )
         if any(step.name == "plan" for step in self.steps):
             raise ValueError("No step can be named 'plan': that is the journey's last page")
         _refuse_repeats("step", (step.name for step in self.steps))
+        _refuse_repeats("language", self.languages)
         _refuse_repeats("arm", (arm.name for arm in self.arms))
         _refuse_repeats("scale", (scale.name for scale in self.scales))
+
+    @property
+    def home(self) -> AboutHome | None:
+        return next((step for step in self.steps if isinstance(step, AboutHome)), None)
 
     @property
     def questions(self) -> Questions:

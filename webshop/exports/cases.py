@@ -37,13 +37,14 @@ class Case:
     follow_up: Record | None
     follow_up_mail: Record | None
     reports: dict[str, str]
+    barriers: dict[str, str]
 
     @cached_property
     def choices(self) -> list[Record]:
         return [row for row in self.marks if row.mark == Mark.CHOSEN]
 
     def saving(self, measures: list[str]) -> Saving:
-        return plan_saving([self.catalogue.by_id[m] for m in measures], self.catalogue.home)
+        return plan_saving([self.catalogue.by_id[m] for m in measures], self.trial.home)
 
     @cached_property
     def planned_saving(self) -> Saving:
@@ -106,4 +107,5 @@ def _with_records(trials: list[Trial]) -> Iterator[Case]:
             follow_up=next(iter(follow_ups[trial.id]), None),
             follow_up_mail=next(iter(mails[trial.id]), None),
             reports={row.measure_id: row.status for row in reports[trial.id]},
+            barriers={row.measure_id: row.barrier for row in reports[trial.id] if row.barrier},
         )

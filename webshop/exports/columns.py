@@ -23,12 +23,26 @@ class Table:
     case_columns: list[Column]
     records: Callable[[Case], Iterable[Any]] = lambda case: [None]
     record_columns: tuple[Column, ...] = ()
+    last_columns: tuple[Column, ...] = ()  # of the case again
 
     @property
     def columns(self) -> list[Column]:
-        return [*self.case_columns, *self.record_columns]
+        return [*self.case_columns, *self.record_columns, *self.last_columns]
+
+    def rows(self, case: Case) -> list[list[object]]:
+        if not (records := list(self.records(case))):
+            return []
+        first = [column.value(case) for column in self.case_columns]
+        last = [column.value(case) for column in self.last_columns]
+        return [first + [c.value(record) for c in self.record_columns] + last for record in records]
 
 
 YES_NO = "1 = yes; 0 = no"
 TIME = "ISO 8601, UTC"
 PARTICIPANT_ID = Column("participant_id", "The participant", lambda c: c.participant.id)
+ROUND = Column(
+    "round",
+    "The round of advice",
+    lambda c: c.trial.round,
+    "1 = the first visit. Where the design says so, each answered follow-up starts another",
+)

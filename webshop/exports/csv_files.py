@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from webshop.errors import UserError
 from webshop.exports.cases import cases
-from webshop.exports.participants import participants_table
+from webshop.exports.participants import trial_tables
 from webshop.exports.records import LONG_TABLES
 from webshop.exports.reference import CODEBOOK_HEADER, codebook, measure_columns
 from webshop.models.database import snapshot
@@ -38,7 +38,7 @@ def export_csv(study: Study, folder: Path) -> dict[str, int]:
 def _write(study: Study, folder: Path) -> dict[str, int]:
     snapshot()
     versions = {study.scale_id}
-    tables = [participants_table(study.design), *LONG_TABLES]
+    tables = [*trial_tables(study.design, materials(study.scale_id).catalogue.homes), *LONG_TABLES]
     columns = {table.name: table.columns for table in tables}
     columns["measures"] = measure_columns(study.scale_id)
     headers = {name: [column.name for column in each] for name, each in columns.items()}
@@ -63,15 +63,14 @@ def _write(study: Study, folder: Path) -> dict[str, int]:
         for case in cases(study):
             versions.add(case.trial.scale_id)
             for table in tables:
-                shared = [column.value(case) for column in table.case_columns]
-                for record in table.records(case):
-                    write(table.name, shared + [c.value(record) for c in table.record_columns])
+                for row in table.rows(case):
+                    write(table.name, row)
         for version in sorted(versions):
             described = measure_columns(version)
             for measure in materials(version).catalogue.measures:
                 write("measures", [column.value(measure) for column in described])
-        for row in codebook(columns, study.design):
-            write("codebook", row)
+        for entry in codebook(columns, study.design):
+            write("codebook", entry)
     return {f"{name}.csv": counts[name] for name in headers}
 
 

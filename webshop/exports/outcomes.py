@@ -11,7 +11,7 @@ from webshop.models.records import Mark, Status
 SHOP_IDLE_SECONDS = 120
 # Longer, because a form reports nothing until it is sent.
 JOURNEY_IDLE_SECONDS = 600
-CLICKS = ("open", "add", "remove", "already", "not_already")
+CLICKS = ("open", "add", "remove", "already", "not_already", "not_for_me", "for_me")
 
 
 def shop_left_at(case: Case) -> datetime | None:
@@ -60,7 +60,9 @@ def shop_seconds(case: Case) -> float | None:
 def journey_seconds(case: Case) -> float | None:
     if not case.trial.finished_at:
         return None
-    moments = [case.participant.consented_at, *(event.at for event in case.events)]
+    last = case.trial.finished_at  # a plan that stays open has events after that
+    began = case.participant.consented_at if case.trial.round == 1 else case.trial.assigned_at
+    moments = [began or last, *(e.at for e in case.events if e.at <= last)]
     gaps = [(later - earlier).total_seconds() for earlier, later in pairwise(sorted(moments))]
     return sum(gap for gap in gaps if gap <= JOURNEY_IDLE_SECONDS) or None
 

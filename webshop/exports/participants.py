@@ -1,12 +1,14 @@
-"""participants.csv: one row for each person who consented."""
+"""participants.csv, with a row for each person who consented, and their later rounds."""
 
 import re
 from functools import partial
 
+from webshop.catalogue.homes import Homes
 from webshop.designs.schema import LIKERT_POINTS, Design, LikertScale
 from webshop.exports import outcomes
 from webshop.exports.cases import Case
-from webshop.exports.columns import PARTICIPANT_ID, TIME, YES_NO, Column, Table
+from webshop.exports.columns import PARTICIPANT_ID, ROUND, TIME, YES_NO, Column, Table
+from webshop.exports.homes import home_columns
 from webshop.models.records import Mark, Status
 
 SCRIPT_ONLY = "Empty where script did not run in the shop"
@@ -15,7 +17,7 @@ FOLLOW_UP_ONLY = "Empty until the follow-up is answered, and where n_chosen is"
 ADDRESS = re.compile(r"[^\s@]+ ?@ ?[^\s@]+\.[^\W\d_]{2,}")  # not "2 lamps @ 2.50"
 
 
-def participants_table(design: Design) -> Table:
+def trial_tables(design: Design, homes: Homes) -> list[Table]:
     scores = [
         Column(
             f"{scale.name}_score",
@@ -29,7 +31,12 @@ def participants_table(design: Design) -> Table:
         Column(f"factor_{name}", f"The arm's level of {name}", partial(_factor, name))
         for name in dict.fromkeys(name for arm in design.arms for name in arm.factors)
     ]
-    return Table("participants", [*WHO, *factors, *SHOPPING, *scores, *FOLLOW_UP])
+    home = home_columns(homes) if design.home else []
+    columns = [*WHO, *factors, *SHOPPING, *scores, *FOLLOW_UP, *ADVICE, *home]
+    return [
+        Table("participants", columns, lambda case: [None] * (case.trial.round == 1)),
+        Table("later_rounds", [*columns, ROUND], lambda case: [None] * (case.trial.round > 1)),
+    ]
 
 
 def _score(scale: LikertScale, case: Case) -> float | None:
@@ -107,7 +114,8 @@ SHOPPING = [
     Column("n_already_done", "Cards ticked 'I already do this'",
            lambda c: outcomes.marked(c, Mark.ALREADY_DONE), SHOP_SEEN),
     Column("already_done", "Which those were", _already_done, "Measure ids, separated by spaces"),
-    Column("planned_kwh", "The plan's yearly saving for the reference home, overlaps counted once",
+    Column("planned_kwh", "The plan's yearly saving, with overlaps counted once. It is for the "
+           "household's own home if the design asks about that, or else for the reference home",
            partial(_planned, "kwh"), SHOP_SEEN),
     Column("planned_money", "The same in the catalogue's currency",
            partial(_planned, "money"), SHOP_SEEN),
@@ -144,11 +152,17 @@ FOLLOW_UP = [
            lambda c: outcomes.reported(c, Status.BEFORE), FOLLOW_UP_ONLY),
     Column("implementation_rate", "n_implemented / (n_chosen - n_done_before)",
            outcomes.implementation_rate, f"{FOLLOW_UP_ONLY}, and where that divides by zero"),
-    Column("implemented_kwh", "Yearly saving of the implemented measures for the reference home",
+    Column("implemented_kwh", "Yearly saving of the implemented measures, for that same home",
            outcomes.implemented_kwh, FOLLOW_UP_ONLY),
     Column("n_other_done", "Measures outside the plan done since the visit",
            lambda c: len(c.also_done) if c.followed_up else None, "Empty until that is answered"),
     Column("other_text", "What else was done, as typed, less e-mail addresses", _other_text,
            "Text. An apostrophe is put before a leading = + - or @"),
+]
+ADVICE = [
+    Column("language", "The language that was last used", lambda c: c.participant.language,
+           "en; nl"),
+    Column("n_not_for_me", "Cards set aside as 'Not for me'",
+           lambda c: outcomes.marked(c, Mark.NOT_FOR_ME), SHOP_SEEN),
 ]
 # fmt: on

@@ -1,12 +1,13 @@
 """The long tables: one row for each answer, choice, event or response."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from webshop.designs.schema import LIKERT_POINTS, Statement
 from webshop.exports.cases import Case, Record
-from webshop.exports.columns import PARTICIPANT_ID, TIME, YES_NO, Column, Table
-from webshop.models.records import Status
+from webshop.exports.columns import PARTICIPANT_ID, ROUND, TIME, YES_NO, Column, Table
+from webshop.models.records import Barrier, Status
 
 
 class OnScale(NamedTuple):
@@ -33,6 +34,11 @@ def _implemented(choice: OnScale) -> bool | None:
     return None if status is None else status == Status.DONE
 
 
+def _list(choice: OnScale) -> str | None:
+    lists = choice.case.trial.lists
+    return next((name for name in lists if choice.measure_id in lists[name]), None)
+
+
 def _ratings(case: Case) -> Iterator[Rated]:
     for scale in case.trial.design.scales:
         for item, statement in scale.items.items():
@@ -48,9 +54,11 @@ DIFFICULTY = Column("difficulty", "Its difficulty on the participant's scale",
 ANSWERS = Table("answers", [PARTICIPANT_ID], lambda c: _on_scale(c, c.answers), (
     MEASURE_ID,
     Column("answer", "Whether the household already does it",
-           lambda r: r.row.answer, f"{YES_NO}; empty = does not apply"),
+           lambda r: r.row.answer, f"{YES_NO}; empty = does not apply, or not sure"),
     Column("position", "The question's place in the form", lambda r: r.row.position, "1 = first"),
     DIFFICULTY,
+    Column("unsure", "Whether the answer was 'Not sure', which only adaptive questions offer",
+           lambda r: r.row.unsure, YES_NO),
 ))
 CHOICES = Table("choices", [PARTICIPANT_ID], lambda c: _on_scale(c, c.choices), (
     MEASURE_ID,
@@ -65,6 +73,16 @@ CHOICES = Table("choices", [PARTICIPANT_ID], lambda c: _on_scale(c, c.choices), 
     Column("highlighted", "Whether it was highlighted",
            lambda r: r.measure_id in r.case.trial.highlighted, YES_NO),
     Column("saved_at", "When the pick reached the server", lambda r: r.row.at, TIME),
+    Column("list", "Which of the three lists it was in. Position is then its rank over all three",
+           _list, "easy; right; challenge. Empty in other layouts"),
+    Column("carried_over", "Whether it came from the plan of the round before",
+           lambda r: r.case.trial.round > 1 and r.row.at <= r.case.trial.assigned_at, YES_NO),
+    Column("planned_for", "The day that the household set",
+           lambda r: r.row.planned_for, "ISO 8601"),
+    Column("ticked_off_at", "When it was ticked off on the plan",
+           lambda r: r.row.ticked_off_at, TIME),
+    Column("barrier", "What got in the way", lambda r: r.case.barriers.get(r.measure_id),
+           f"{'; '.join(Barrier)}. Empty if not asked or not named"),
 ))
 OTHER_MEASURES = Table("other_measures", [PARTICIPANT_ID],
                        lambda c: [OnScale(c, measure) for measure in c.also_done], (
@@ -78,7 +96,8 @@ EVENTS = Table("events", [PARTICIPANT_ID], lambda c: c.events, (
     Column("kind", "What happened", lambda e: e.kind,
            "complete = a step was sent; enter, leave = the shop came on or went off screen; "
            "view = a card was in the middle half of the screen for 0.5 s; open = its details; "
-           "add, remove = the plan; already, not_already = 'I already do this'. Ticking one of "
+           "add, remove = the plan; already, not_already = 'I already do this'; not_for_me, "
+           "for_me = 'Not for me' and its undoing. Ticking one of "
            "a card's two boxes unticks the other, with no event of its own"),
     MEASURE_ID,
     Column("position", "The measure's place in the list as shown", lambda e: e.position, "1 = top"),
@@ -94,4 +113,7 @@ QUESTIONNAIRES = Table("questionnaires", [PARTICIPANT_ID], _ratings, (
 ))
 # fmt: on
 
-LONG_TABLES = [ANSWERS, CHOICES, OTHER_MEASURES, EVENTS, QUESTIONNAIRES]
+LONG_TABLES = [
+    replace(table, last_columns=(ROUND,))
+    for table in (ANSWERS, CHOICES, OTHER_MEASURES, EVENTS, QUESTIONNAIRES)
+]

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from webshop.catalogue.savings import plan_saving
+from webshop.catalogue.savings import cost, plan_saving
 from webshop.designs.schema import Design
 from webshop.exports.columns import YES_NO, Column
+from webshop.language import Phrase, say
 from webshop.models.studies import materials
 
 CODEBOOK_HEADER = ["table", "column", "description", "coding"]
@@ -12,7 +13,7 @@ CODEBOOK_HEADER = ["table", "column", "description", "coding"]
 
 def measure_columns(scale_id: int) -> list[Column]:
     pinned = materials(scale_id)
-    home, scale = pinned.catalogue.home, pinned.scale
+    home, scale = pinned.catalogue.reference_home, pinned.scale
     # fmt: off
     return [
         Column("measure_id", "The measure", lambda m: m.id),
@@ -25,12 +26,14 @@ def measure_columns(scale_id: int) -> list[Column]:
         Column("category", "Its category", lambda m: m.category),
         Column("difficulty", "Its difficulty", lambda m: scale.difficulty[m.id], "Logits"),
         Column("difficulty_se", "The uncertainty of that", lambda m: scale.se[m.id], "Logits"),
-        Column("saving_kwh", f"Yearly saving for {home.description}",
+        Column("saving_kwh", f"Yearly saving for {say(home.homes.description)}",
                lambda m: plan_saving([m], home).kwh, "kWh"),
         Column("saving_money", "The same in money",
-               lambda m: plan_saving([m], home).money, home.currency),
-        Column("cost_low", "Lowest cost, before subsidy", lambda m: m.cost_low, home.currency),
-        Column("cost_high", "Highest cost, before subsidy", lambda m: m.cost_high, home.currency),
+               lambda m: plan_saving([m], home).money, home.homes.currency),
+        Column("cost_low", "Lowest cost, before subsidy",
+               lambda m: cost([m], home)[0], home.homes.currency),
+        Column("cost_high", "Highest cost, before subsidy",
+               lambda m: cost([m], home)[1], home.homes.currency),
         Column("effort", "How much work it is", lambda m: m.effort, "habit; quick; diy; installer"),
         Column("tenants", "Whether a tenant can do it",
                lambda m: m.tenants, "yes; ask = if the landlord agrees; no"),
@@ -45,7 +48,17 @@ def codebook(tables: dict[str, list[Column]], design: Design) -> Iterator[list[s
     for scale in design.scales:
         for item, statement in scale.items.items():
             coding = "Reversed" if statement.reversed else ""
-            yield ["questionnaires", f"item = {item}", statement.text, coding]
+            yield [
+                "questionnaires",
+                f"item = {item}",
+                _in_each_language(design, statement.text),
+                coding,
+            ]
     consent = design.consent
-    wording = " ".join([*consent.information, consent.statement])
+    wording = _in_each_language(design, *consent.information, consent.statement)
     yield ["participants", f"consent_version = {consent.version}", wording, ""]
+
+
+def _in_each_language(design: Design, *phrases: Phrase) -> str:
+    texts = (" ".join(say(phrase, language) for phrase in phrases) for language in design.languages)
+    return " | ".join(dict.fromkeys(texts))

@@ -1,37 +1,56 @@
 """Answers to the intake questions and to questionnaires. The first submission stands."""
 
+from collections.abc import Mapping
+
 import numpy as np
-from sqlalchemy import insert
+from sqlalchemy import delete, insert
 
 import rasch
 from webshop.designs.schema import Questionnaire, Questions
+from webshop.journey.questions import next_question
 from webshop.journey.steps import complete_step
 from webshop.journey.trials import changing
 from webshop.models.database import db, now
 from webshop.models.participants import Trial
+from webshop.models.plans import Answers, answers
 from webshop.models.records import Answer, Response
-from webshop.models.studies import materials
 
 
-def answer_questions(trial: Trial, step: Questions, answers: dict[str, bool | None]) -> None:
-    """`answers` has every measure in `trial.questions`; None means that it does not apply."""
-    scale = materials(trial.scale_id).scale
-    placed = rasch.ability(
-        np.array([[answers[measure] for measure in trial.questions]], dtype=float),
-        [scale.difficulty[measure] for measure in trial.questions],
-        prior_sd=scale.ability_sd,
-        prior_mean=scale.ability_mean,
-    )
+def answer_questions(trial: Trial, step: Questions, given: Answers) -> None:
+    """`given` has every measure in `trial.questions`; None means that it does not apply."""
     rows = [
-        {"trial_id": trial.id, "measure_id": measure, "position": n, "answer": answers[measure]}
+        {"trial_id": trial.id, "measure_id": measure, "position": n, "answer": given[measure]}
         for n, measure in enumerate(trial.questions, 1)
     ]
     with changing(trial):
-        if trial.current_step == step:
+        if trial.current_step == step and given.keys() == set(trial.questions):
             db.session.execute(insert(Answer).execution_options(render_nulls=True), rows)
-            trial.ability, trial.ability_se = float(placed.estimate[0]), float(placed.se[0])
-            trial.answered_at = now()
-            complete_step(trial, step)
+            _complete(trial, step, given)
+
+
+def answer_one(trial: Trial, measure: str, answer: bool | None, *, unsure: bool = False) -> None:
+    """The open question of an adaptive run, which is the last in `trial.questions`."""
+    step = trial.design.questions
+    with changing(trial):
+        if trial.current_step != step or trial.questions[-1] != measure:
+            return
+        given = answers(trial) | ({} if unsure else {measure: answer})
+        row = {"trial_id": trial.id, "measure_id": measure, "answer": answer, "unsure": unsure}
+        db.session.execute(insert(Answer), [row | {"position": len(trial.questions)}])
+        if following := next_question(trial, trial.questions, given):
+            trial.questions = trial.questions + following
+        else:
+            _complete(trial, step, given)
+
+
+def step_back(trial: Trial, measure: str) -> None:
+    """From the open question, `measure`, to the one before it."""
+    with changing(trial):
+        asking = trial.current_step == trial.design.questions
+        if asking and trial.questions[1:] and trial.questions[-1] == measure:
+            trial.questions = trial.questions[:-1]
+            reopened = Answer.measure_id == trial.questions[-1]
+            db.session.execute(delete(Answer).where(Answer.trial_id == trial.id, reopened))
 
 
 def answer_questionnaire(trial: Trial, step: Questionnaire, values: dict[str, int]) -> None:
@@ -40,3 +59,24 @@ def answer_questionnaire(trial: Trial, step: Questionnaire, values: dict[str, in
         if trial.current_step == step:
             db.session.execute(insert(Response), rows)
             complete_step(trial, step)
+
+
+def place_on_scale(trial: Trial, given: Mapping[str, bool | None]) -> None:
+    scale = trial.scale
+    known = {m: given[m] for m in given if m in scale.difficulty}
+    if not known:
+        trial.ability, trial.ability_se = scale.ability_mean, scale.ability_sd
+        return
+    placed = rasch.ability(
+        np.array([list(known.values())], dtype=float),
+        [scale.difficulty[measure] for measure in known],
+        prior_sd=scale.ability_sd,
+        prior_mean=scale.ability_mean,
+    )
+    trial.ability, trial.ability_se = float(placed.estimate[0]), float(placed.se[0])
+
+
+def _complete(trial: Trial, step: Questions, given: Answers) -> None:
+    place_on_scale(trial, given)
+    trial.answered_at = now()
+    complete_step(trial, step)

@@ -6,15 +6,16 @@ from webshop.errors import UserError
 from webshop.journey.events import MAX_EVENTS_A_TRIAL, Batch, log_form_event, log_script_events
 from webshop.journey.steps import complete_step
 from webshop.journey.trials import changing
+from webshop.language import _
 from webshop.mail import outbox
 from webshop.models.database import db, now
 from webshop.models.participants import Trial
-from webshop.models.plans import marks, skipped_measures
+from webshop.models.plans import Marks, marks, skipped_measures
 from webshop.models.records import Choice, Mark
 
-Marks = dict[str, Mark]
-SETS = {"add": Mark.CHOSEN, "already": Mark.ALREADY_DONE}
-CLEARS = {"remove": Mark.CHOSEN, "not_already": Mark.ALREADY_DONE}
+SETS = {"add": Mark.CHOSEN, "already": Mark.ALREADY_DONE, "not_for_me": Mark.NOT_FOR_ME}
+CLEARS = {"remove": Mark.CHOSEN, "not_already": Mark.ALREADY_DONE, "for_me": Mark.NOT_FOR_ME}
+SET_ASIDE = (Mark.ALREADY_DONE, Mark.NOT_FOR_ME)
 
 
 def save_activity(trial: Trial, batch: Batch) -> Marks:
@@ -30,7 +31,9 @@ def save_activity(trial: Trial, batch: Batch) -> Marks:
         return after
 
 
-def leave_shop(trial: Trial, ticked: Marks, unticked: set[str], batch: Batch) -> None:
+def save_form(
+    trial: Trial, ticked: Marks, unticked: set[str], batch: Batch, *, leaving: bool
+) -> None:
     """`batch` is what the script had not sent yet.
 
     Marks that the form does not mention stay: they were made in another tab, or were saved
@@ -41,14 +44,14 @@ def leave_shop(trial: Trial, ticked: Marks, unticked: set[str], batch: Batch) ->
             return
         shop, offered, before = trial.design.shop, _offered(trial), marks(trial)
         if not ticked.keys() <= offered:
-            raise UserError("That form names a measure that is not on offer.")
+            raise UserError(_("That form names a measure that is not on offer."))
         has_room = trial.events_logged < MAX_EVENTS_A_TRIAL
         logged = _replay(trial, batch if has_room else [], before, offered)
         wanted = {m: mark for m, mark in logged.items() if m not in unticked} | ticked
         if has_room:
             _log_differences(trial, logged, wanted)
         _store(trial, before, wanted)
-        if trial.current_step == shop:
+        if leaving and trial.current_step == shop:
             complete_step(trial, shop)
 
 
@@ -74,7 +77,8 @@ def _replay(trial: Trial, batch: Batch, before: Marks, offered: set[str]) -> Mar
 
 def _log_differences(trial: Trial, logged: Marks, wanted: Marks) -> None:
     """Without script, the form is the first that we hear of a pick."""
-    for measure in trial.order:
+    # What is set aside comes last, so that the page comes back there.
+    for measure in sorted(trial.order, key=lambda each: wanted.get(each) in SET_ASIDE):
         old, new = logged.get(measure), wanted.get(measure)
         if old != new:
             trial.place = measure

@@ -1,15 +1,17 @@
-"""Giving an address, and taking it back."""
+"""How a household wants to hear from us: its address, its language, and when to stop."""
 
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import delete
+from sqlalchemy import delete, select
 
 from webshop.journey.trials import changing
+from webshop.language import Language
 from webshop.mail import outbox
 from webshop.models.database import db, now
 from webshop.models.outbox import MailKind
-from webshop.models.participants import Address, Trial, new_token
+from webshop.models.participants import Address, Trial, new_code, new_token
+from webshop.models.records import FollowUp
 
 # Brief, because the next person at this browser must not see or redirect the address.
 CORRECTION_TIME = timedelta(minutes=30)
@@ -37,12 +39,34 @@ def store_contact(trial: Trial, contact: Contact) -> None:
         outbox.queue_plan(trial)
     if contact.follow_up:
         participant.follow_up_consented_at = participant.address_given_at
-        outbox.queue_follow_up(trial, visit=trial.finished_at or participant.consented_at)
+        # A plan that stays open may be weeks old, and is still being worked on.
+        visit = trial.finished_at if trial.closed and trial.finished_at else now()
+        outbox.queue_follow_up(trial, visit=visit)
+
+
+def can_ask_follow_up(trial: Trial) -> bool:
+    """Where there are rounds, each follow-up is the household's own choice."""
+    if trial.closed or not (trial.design.follow_up.next_round and trial.participant.has_address):
+        return False
+    return not db.session.scalar(select(FollowUp.id).where(FollowUp.trial_id == trial.id))
+
+
+def ask_follow_up(trial: Trial) -> None:
+    with changing(trial):
+        if can_ask_follow_up(trial):
+            participant = trial.participant
+            participant.follow_up_consented_at = participant.follow_up_consented_at or now()
+            outbox.queue_follow_up(trial, visit=now())
+
+
+def choose_language(trial: Trial, language: Language) -> None:
+    with changing(trial):
+        trial.participant.language = language
 
 
 def correctable_address(trial: Trial) -> Address | None:
     participant = trial.participant
-    if not (trial.finished_at and participant.address_given_at):
+    if trial.round > 1 or not (trial.finished_at and participant.address_given_at):
         return None
     if now() > max(trial.finished_at, participant.address_given_at) + CORRECTION_TIME:
         return None
@@ -57,6 +81,7 @@ def correct_address(trial: Trial, contact: Contact) -> None:
             address.email = contact.email
             address.corrections += 1
             trial.participant.token = new_token()  # the old link may have reached a stranger
+            trial.participant.code = trial.participant.code and new_code()
             outbox.cancel(trial, MailKind.PLAN)
             outbox.queue_plan(trial)
 

@@ -10,7 +10,8 @@ from webshop.models.studies import Study
 class Purpose(IntEnum):
     QUESTIONS = 1
     ARMS = 2
+    NEXT_QUESTION = 3
 
 
-def generator(study: Study, purpose: Purpose, number: int) -> np.random.Generator:
-    return np.random.default_rng([study.seed, purpose, number])
+def generator(study: Study, purpose: Purpose, *numbers: int) -> np.random.Generator:
+    return np.random.default_rng([study.seed, purpose, *numbers])

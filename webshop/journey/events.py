@@ -15,13 +15,18 @@ MAX_EVENTS_A_BATCH = 2_000
 MAX_EVENTS_A_TRIAL = 10_000
 YEAR_MS = 366 * 24 * 3600 * 1000
 
+PageKind = Literal["enter", "leave"]
+CardKind = Literal[
+    "view", "open", "add", "remove", "already", "not_already", "not_for_me", "for_me"
+]
+
 
 class ScriptEvent(Struct, frozen=True):
     page: Annotated[str, Meta(pattern=r"^[a-z0-9]{1,20}\Z")]
     number: Annotated[int, Meta(ge=0, lt=2**31)]
     # An age, not a time: a phone's clock may be wrong.
     age_ms: Annotated[int, Meta(ge=0, le=YEAR_MS)]
-    kind: Literal["enter", "leave", "view", "open", "add", "remove", "already", "not_already"]
+    kind: PageKind | CardKind
     measure: str | None = None
 
 

@@ -1,4 +1,4 @@
-"""Finding a household's trial, and holding it while it changes."""
+"""Finding a household's latest trial, and holding it while it changes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ from webshop.models.database import db, transaction
 from webshop.models.participants import Participant, Trial
 from webshop.models.studies import Study
 
-_TRIALS = select(Trial).join(Trial.participant)
+_TRIALS = select(Trial).join(Trial.participant).order_by(Trial.round.desc())
 # Built once: every request runs it.
 _IN_BROWSER = _TRIALS.join(Participant.study).where(
     Study.name == bindparam("study"), Participant.browser_key == bindparam("browser")

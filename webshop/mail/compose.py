@@ -1,5 +1,6 @@
 """Writing out a queued mail."""
 
+from email.headerregistry import Address
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import format_datetime
@@ -7,6 +8,7 @@ from email.utils import format_datetime
 from flask import render_template
 
 from webshop.catalogue.savings import plan_saving
+from webshop.language import gettext, later, speaking
 from webshop.mail.links import public_host, site_link
 from webshop.models.database import now
 from webshop.models.outbox import Mail, MailKind
@@ -14,14 +16,20 @@ from webshop.models.plans import chosen_measures, marks
 from webshop.settings import Settings
 
 SUBJECTS = {
-    MailKind.PLAN: "Your energy-saving plan",
-    MailKind.FOLLOW_UP: "How did saving energy go?",
+    MailKind.PLAN: later("Your energy-saving plan"),
+    MailKind.FOLLOW_UP: later("How did saving energy go?"),
+    MailKind.REMINDER: later("A reminder: how did saving energy go?"),
 }
 # Folded at 78 characters, a long List-Unsubscribe header would be garbled.
 POLICY = SMTP.clone(max_line_length=998, cte_type="7bit")
 
 
 def compose(mail: Mail, recipient: str, settings: Settings) -> EmailMessage:
+    with speaking(mail.trial.participant.language):
+        return _compose(mail, recipient, settings)
+
+
+def _compose(mail: Mail, recipient: str, settings: Settings) -> EmailMessage:
     trial, kind = mail.trial, MailKind(mail.kind)
     token = trial.participant.token
     if mail.follow_up:
@@ -31,24 +39,28 @@ def compose(mail: Mail, recipient: str, settings: Settings) -> EmailMessage:
     stop_link = site_link(settings, "private.stop", token=token)
     host = public_host(link) or "localhost"
     chosen = chosen_measures(trial, marks(trial))
+    subject, organiser = gettext(SUBJECTS[kind]), trial.participant.study.organiser
     context = {
-        "subject": SUBJECTS[kind],
-        "home": trial.catalogue.home,
+        "subject": subject,
+        "organiser": organiser,
+        "home": trial.home,
         "chosen": chosen,
-        "total": plan_saving(chosen, trial.catalogue.home),
+        "total": plan_saving(chosen, trial.home),
+        "links": organiser.help_for(trial.home) + organiser.subsidies_for(chosen, trial.home),
         "link": link,
         "stop_link": stop_link,
     }
 
     message = EmailMessage(POLICY)
-    message["From"] = settings.mail_from or f"Wattnext <wattnext@{host}>"
+    message["From"] = settings.mail_from or Address(organiser.name or "Wattnext", "wattnext", host)
     message["To"] = recipient
-    message["Subject"] = SUBJECTS[kind]
+    message["Subject"] = subject
     message["Date"] = format_datetime(now())
     message["Message-ID"] = f"<{mail.message_key}@{host}>"
     message["Auto-Submitted"] = "auto-generated"
     message["List-Unsubscribe"] = f"<{stop_link}>"
     message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
-    message.set_content(render_template(f"mail/{kind}.txt", **context))
-    message.add_alternative(render_template(f"mail/{kind}.html", **context), subtype="html")
+    template = "mail/follow_up" if mail.follow_up else "mail/plan"
+    message.set_content(render_template(f"{template}.txt", **context))
+    message.add_alternative(render_template(f"{template}.html", **context), subtype="html")
     return message

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from webshop.models.database import db, now
 from webshop.models.outbox import Mail, MailKind
@@ -21,6 +21,16 @@ def queue_follow_up(trial: Trial, visit: datetime) -> None:
     )
 
 
+def queue_reminder(sent: Mail) -> None:
+    """Counted from when the follow-up really went, so that the two never arrive together."""
+    days = sent.trial.design.follow_up.reminder_days
+    if not days or sent.kind != MailKind.FOLLOW_UP:
+        return
+    reminder = {"follow_up_id": sent.follow_up_id, "kind": MailKind.REMINDER}
+    if not db.session.scalar(select(Mail.id).filter_by(trial_id=sent.trial_id, **reminder)):
+        db.session.add(Mail(trial_id=sent.trial_id, due_at=now() + timedelta(days), **reminder))
+
+
 def count_follow_up_from_now(trial: Trial) -> None:
     """A household that carries on days later still gets the full time to act on its plan."""
     if trial.participant.follow_up_consented_at:
@@ -34,8 +44,10 @@ def count_follow_up_from_now(trial: Trial) -> None:
 
 
 def cancel(trial: Trial, *kinds: MailKind) -> None:
+    """In any of the participant's rounds."""
+    trials = select(Trial.id).where(Trial.participant_id == trial.participant_id)
     db.session.execute(
-        update(Mail).where(Mail.trial_id == trial.id, Mail.kind.in_(kinds)).values(due_at=None)
+        update(Mail).where(Mail.trial_id.in_(trials), Mail.kind.in_(kinds)).values(due_at=None)
     )
 
 

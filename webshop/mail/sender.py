@@ -11,6 +11,7 @@ from sqlalchemy import select, update
 
 from webshop.errors import UserError
 from webshop.mail.compose import compose
+from webshop.mail.outbox import queue_reminder
 from webshop.mail.transports import NO_WAY_OUT, Deliver, has_way_out, open_transport
 from webshop.models.database import db, now, transaction
 from webshop.models.outbox import Mail, MailKind
@@ -75,7 +76,8 @@ def _claim(moment: datetime) -> Mail | None:
 
 def _send(mail: Mail, deliver: Deliver, settings: Settings, outcome: Round) -> None:
     address = db.session.get(Address, mail.trial.participant_id)
-    if address is None:  # the household stopped its mail a moment ago
+    answered = mail.follow_up and mail.follow_up.answered_at
+    if address is None or answered:  # either can have happened a moment ago
         _settle(mail, due_at=None)
         return
     message = compose(mail, address.email, settings)
@@ -96,13 +98,17 @@ def _send(mail: Mail, deliver: Deliver, settings: Settings, outcome: Round) -> N
             raise
         log.warning("Mail %s was not sent: %s", mail.id, reason)
     else:
-        _settle(mail, due_at=None, sent_at=now(), error=None)
+        with transaction():
+            mail.due_at, mail.sent_at, mail.error = None, now(), None
+            queue_reminder(mail)
         outcome.sent[MailKind(mail.kind)] += 1
 
 
 def _settle(mail: Mail, **values: object) -> None:
+    """A mail that was cancelled while it was being sent stays cancelled."""
     with transaction():
-        db.session.execute(update(Mail).where(Mail.id == mail.id).values(**values))
+        waiting = update(Mail).where(Mail.id == mail.id, Mail.due_at.is_not(None))
+        db.session.execute(waiting.values(**values))
 
 
 def _is_refused_for_good(error: OSError) -> bool:

@@ -53,7 +53,11 @@ class Base(DeclarativeBase):
             "ix": "ix_%(table_name)s_%(column_0_N_name)s",
         }
     )
-    type_annotation_map: ClassVar = {datetime: UTCDateTime, list[str]: JSON}
+    type_annotation_map: ClassVar = {
+        datetime: UTCDateTime,
+        list[str]: JSON,
+        dict[str, list[str]]: JSON,
+    }
 
 
 db = SQLAlchemy(metadata=Base.metadata, session_options={"expire_on_commit": False})

@@ -15,6 +15,7 @@ from webshop.models.records import FollowUp
 class MailKind(StrEnum):
     PLAN = "plan"
     FOLLOW_UP = "follow_up"
+    REMINDER = "reminder"
 
 
 class Mail(Base):

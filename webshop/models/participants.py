@@ -1,13 +1,19 @@
 """Who takes part, and where each stands in the journey."""
 
 from datetime import datetime
-from secrets import token_urlsafe
+from functools import lru_cache
+from secrets import choice, token_urlsafe
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+import msgspec
+from sqlalchemy import ForeignKey, String, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from webshop.catalogue import Catalogue
-from webshop.designs.schema import Design, Step
+from webshop.catalogue.home import Home, HomeAnswers, own_home
+from webshop.catalogue.savings import after
+from webshop.catalogue.scale import Scale
+from webshop.designs.schema import AboutHome, Design, Shop, Step
+from webshop.language import SOURCE, Language, spoken
 from webshop.models.database import Base
 from webshop.models.studies import Study, materials
 
@@ -15,6 +21,11 @@ from webshop.models.studies import Study, materials
 def new_token() -> str:
     # Ends in a letter: a mail program may take a trailing - or _ for punctuation.
     return token_urlsafe(18) + "w"
+
+
+def new_code() -> str:
+    """59 bits, to be typed from paper, so without characters that look alike."""
+    return "".join(choice("23456789ABCDEFGHJKMNPQRSTVWXYZ") for _ in range(12))
 
 
 class Household(Base):
@@ -33,6 +44,8 @@ class Participant(Base):
     number: Mapped[int]  # in order of arrival in the study; seeds the random draws
     browser_key: Mapped[str]
     token: Mapped[str] = mapped_column(unique=True, default=new_token)
+    code: Mapped[str | None] = mapped_column(unique=True, index=True)
+    language: Mapped[Language] = mapped_column(String, default=SOURCE)
     simulated: Mapped[bool] = mapped_column(default=False)
     device: Mapped[str | None]
     consent_version: Mapped[str]
@@ -71,7 +84,9 @@ class Trial(Base):
     position: Mapped[int] = mapped_column(default=1)
     scale_id: Mapped[int] = mapped_column(ForeignKey("scale_version.id"))
     steps_done: Mapped[int] = mapped_column(default=0)
-    questions: Mapped[list[str]]
+    home_json: Mapped[str | None]
+    carried_out: Mapped[list[str]] = mapped_column(default=list)  # in earlier rounds
+    questions: Mapped[list[str]] = mapped_column(default=list)
     answered_at: Mapped[datetime | None]
     ability: Mapped[float | None]
     ability_se: Mapped[float | None]
@@ -80,11 +95,12 @@ class Trial(Base):
     # The list as shown; empty until the trial is assigned.
     order: Mapped[list[str]] = mapped_column("list_order", default=list)
     highlighted: Mapped[list[str]] = mapped_column(default=list)
+    lists: Mapped[dict[str, list[str]]] = mapped_column(default=dict)  # if it is dealt into any
     opens_at: Mapped[int | None]
     place: Mapped[str | None]  # the measure at which the household last was
     events_logged: Mapped[int] = mapped_column(default=0)
     finished_at: Mapped[datetime | None]
-    closed: Mapped[bool] = mapped_column(default=False)  # finished or followed up: no more changes
+    closed: Mapped[bool] = mapped_column(default=False)  # the plan can no longer change
 
     participant: Mapped[Participant] = relationship(lazy="joined", innerjoin=True)
 
@@ -94,13 +110,42 @@ class Trial(Base):
 
     @property
     def catalogue(self) -> Catalogue:
-        return materials(self.scale_id).catalogue
+        """In the language that is being spoken."""
+        return materials(self.scale_id).catalogue.in_language(spoken.get())
+
+    @property
+    def scale(self) -> Scale:
+        return materials(self.scale_id).scale
+
+    @property
+    def home(self) -> Home:
+        """As it is in this round."""
+        return home_of(materials(self.scale_id).catalogue, self.home_json, tuple(self.carried_out))
+
+    @property
+    def original_home(self) -> Home:
+        """Before anything was carried out."""
+        return home_of(materials(self.scale_id).catalogue, self.home_json, ())
 
     @property
     def current_step(self) -> Step | None:
-        return None if self.closed else self.design.steps[self.steps_done]
+        return None if self.closed or self.finished_at else self.design.steps[self.steps_done]
 
     @property
     def can_shop(self) -> bool:
         """From assignment until the plan is final, so that Back leads to a shop that works."""
         return self.arm is not None and not self.closed
+
+    def can_visit(self, step: Step) -> bool:
+        if isinstance(step, Shop):
+            return self.can_shop
+        correcting = isinstance(step, AboutHome) and self.home_json and not self.closed
+        return bool(correcting) or step == self.current_step
+
+
+@lru_cache(maxsize=256)
+def home_of(catalogue: Catalogue, described: str | None, carried_out: tuple[str, ...]) -> Home:
+    home = catalogue.reference_home
+    if described:
+        home = own_home(catalogue.homes, msgspec.json.decode(described, type=HomeAnswers))
+    return after(map(catalogue.by_id.__getitem__, carried_out), home) if carried_out else home

@@ -1,33 +1,79 @@
 """Reading back what a household does, cannot do, and has chosen."""
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
+from webshop.catalogue.applicability import ruled_out
 from webshop.catalogue.measures import Measure
-from webshop.catalogue.savings import plan_saving
 from webshop.models.database import db
 from webshop.models.participants import Trial
 from webshop.models.records import Answer, Choice, Mark
+from webshop.recommenders.listing import Profile
+from webshop.recommenders.prospects import worth
+
+Answers = dict[str, bool | None]
+Marks = dict[str, Mark]
 
 
-def skipped_measures(trial: Trial) -> dict[str, bool]:
-    """What the shop does not offer: True where it is done, False where it does not apply."""
+def answers(trial: Trial) -> Answers:
+    """To the intake's questions; None where it does not apply. "Not sure" is no answer."""
+    asked_in: int | None = trial.id
+    if trial.round > 1 and not trial.questions:  # a later round asks none of its own
+        earlier = (Trial.participant_id == trial.participant_id, Trial.answered_at.is_not(None))
+        asked_in = db.session.scalar(select(func.max(Trial.id)).where(*earlier))
     rows = db.session.execute(
         select(Answer.measure_id, Answer.answer).where(
-            Answer.trial_id == trial.id, Answer.answer.is_not(False)
+            Answer.trial_id == asked_in, Answer.unsure.is_(False)
         )
     )
-    return {measure_id: bool(answer) for measure_id, answer in rows}
+    return dict(rows.all())
 
 
-def marks(trial: Trial) -> dict[str, Mark]:
+def skipped_measures(trial: Trial, given: Answers | None = None) -> dict[str, bool]:
+    """What the shop does not offer: True where it is done, False where it does not apply."""
+    given = answers(trial) if given is None else given
+    skipped = {measure: bool(answer) for measure, answer in given.items() if answer is not False}
+    skipped |= dict.fromkeys(trial.carried_out, True)
+    done = {measure for measure in skipped if skipped[measure]}
+    return dict.fromkeys(ruled_out(trial.catalogue.measures, trial.home, done), False) | skipped
+
+
+def profile(trial: Trial, given: Answers) -> Profile:
+    assert trial.ability is not None, "every design asks its questions before the shop"
+    not_done = frozenset(measure for measure, answer in given.items() if answer is False)
+    return Profile(trial.ability, frozenset(skipped_measures(trial, given)), trial.home, not_done)
+
+
+def marks(trial: Trial) -> Marks:
     rows = db.session.execute(
         select(Choice.measure_id, Choice.mark).where(Choice.trial_id == trial.id)
     )
     return {measure_id: Mark(mark) for measure_id, mark in rows}
 
 
-def chosen_measures(trial: Trial, marked: dict[str, Mark]) -> list[Measure]:
+def choices(trial: Trial) -> dict[str, Choice]:
+    """The plan's rows, with their dates and ticks."""
+    chosen = select(Choice).where(Choice.trial_id == trial.id, Choice.mark == Mark.CHOSEN)
+    rows = db.session.scalars(chosen.execution_options(populate_existing=True))
+    return {choice.measure_id: choice for choice in rows}
+
+
+def chosen_measures(trial: Trial, marked: Marks) -> list[Measure]:
     """The largest saving first, so that a plan reads the same in every arm."""
-    catalogue = trial.catalogue
-    chosen = [m for m in catalogue.measures if marked.get(m.id) == Mark.CHOSEN]
-    return sorted(chosen, key=lambda measure: -plan_saving([measure], catalogue.home).money)
+    chosen = [m for m in trial.catalogue.measures if marked.get(m.id) == Mark.CHOSEN]
+    return sorted(chosen, key=lambda measure: -worth(measure, trial.home)[0])
+
+
+def next_measures(trial: Trial, marked: Marks) -> list[Measure]:
+    """What is on offer and has no mark yet, from where the list opens."""
+    skipped, catalogue = skipped_measures(trial), trial.catalogue
+    done = {measure.id for measure in done_measures(trial, skipped, marked)}
+    gone = skipped.keys() | marked.keys() | ruled_out(catalogue.measures, trial.home, done)
+    return [catalogue.by_id[m] for m in trial.order[trial.opens_at :] if m not in gone]
+
+
+def done_measures(trial: Trial, skipped: dict[str, bool], marked: Marks) -> list[Measure]:
+    return [
+        measure
+        for measure in trial.catalogue.measures
+        if skipped.get(measure.id) or marked.get(measure.id) == Mark.ALREADY_DONE
+    ]

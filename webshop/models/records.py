@@ -1,6 +1,6 @@
 """What a household said and did in a trial. Each key makes a second copy impossible."""
 
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 
 from sqlalchemy import ForeignKey
@@ -16,12 +16,14 @@ class Answer(Base):
     trial_id: Mapped[int] = mapped_column(ForeignKey("trial.id"), primary_key=True)
     measure_id: Mapped[str] = mapped_column(primary_key=True)
     position: Mapped[int]
-    answer: Mapped[bool | None]  # None: does not apply
+    answer: Mapped[bool | None]  # None: does not apply, or not sure
+    unsure: Mapped[bool] = mapped_column(default=False)
 
 
 class Mark(StrEnum):
     CHOSEN = "chosen"
     ALREADY_DONE = "already_done"
+    NOT_FOR_ME = "not_for_me"
 
 
 class Choice(Base):
@@ -31,6 +33,8 @@ class Choice(Base):
     measure_id: Mapped[str] = mapped_column(primary_key=True)
     mark: Mapped[str]
     at: Mapped[datetime]
+    planned_for: Mapped[date | None]
+    ticked_off_at: Mapped[datetime | None]
 
 
 class Event(Base):
@@ -64,6 +68,18 @@ class Status(StrEnum):
     DROPPED = "dropped"
 
 
+class Barrier(StrEnum):
+    TIME = "time"
+    FORGOT = "forgot"
+    COST = "cost"
+    KNOW_HOW = "know_how"
+    COMFORT = "comfort"
+    HOUSEMATES = "housemates"
+    LANDLORD = "landlord"
+    IMPOSSIBLE = "impossible"
+    OTHER = "other"
+
+
 class FollowUp(Base):
     __tablename__ = "follow_up"
 
@@ -84,3 +100,4 @@ class Report(Base):
     follow_up_id: Mapped[int] = mapped_column(ForeignKey("follow_up.id"), primary_key=True)
     measure_id: Mapped[str] = mapped_column(primary_key=True)
     status: Mapped[str]
+    barrier: Mapped[str | None]

@@ -6,6 +6,7 @@ from webshop.models.database import Base, db
 
 SECRET = "secret"
 FRONT_STUDY = "front_study"
+HOMES = "homes"  # the operator's own, as JSON
 SERVED_URL = "served_url"  # where it was last served
 
 

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from webshop.catalogue import Catalogue
 from webshop.catalogue.scale import Scale
+from webshop.designs.organiser import Organiser
 from webshop.designs.schema import Design
 from webshop.models.database import Base, db, now
 
@@ -45,16 +46,31 @@ class Study(Base):
     closed_at: Mapped[datetime | None]
     enrolled: Mapped[int] = mapped_column(default=0)
     assigned: Mapped[int] = mapped_column(default=0)
+    organiser_json: Mapped[str | None]
 
     @property
     def design(self) -> Design:
         return _design(self.design_json)
+
+    @property
+    def organiser(self) -> Organiser:
+        return msgspec.json.decode(self.organiser_json or "{}", type=Organiser)
 
     def current_scale_id(self) -> int:
         """The version that a household starting now would get."""
         if not self.design.follows_latest_scale:
             return self.scale_id
         return db.session.scalars(select(func.max(ScaleVersion.id))).one()
+
+
+class Logo(Base):
+    """Apart from the study, which every page reads."""
+
+    __tablename__ = "logo"
+
+    study_id: Mapped[int] = mapped_column(ForeignKey("study.id"), primary_key=True)
+    media_type: Mapped[str]
+    content: Mapped[bytes]
 
 
 class Materials(msgspec.Struct, frozen=True):

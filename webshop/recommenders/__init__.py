@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from webshop.recommenders import difficulty
+from webshop.recommenders import difficulty, expected_saving
 from webshop.recommenders.listing import Ranker
 
 RANKERS: dict[str, Ranker] = {
@@ -10,4 +10,5 @@ RANKERS: dict[str, Ranker] = {
     "hardest-first": partial(difficulty.from_the_top, descending=True),
     "tailored-easiest-first": partial(difficulty.from_ability, descending=False),
     "tailored-hardest-first": partial(difficulty.from_ability, descending=True),
+    "expected-saving": expected_saving.largest_first,
 }

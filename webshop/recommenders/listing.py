@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from webshop.catalogue import Catalogue
+from webshop.catalogue.home import Home
 from webshop.catalogue.scale import Scale
 
 
@@ -12,6 +14,8 @@ class Profile:
 
     ability: float
     skipped: frozenset[str]  # measures that it already does, or cannot do
+    home: Home
+    not_done: frozenset[str] = frozenset()  # by its own account
 
 
 @dataclass(frozen=True)
@@ -21,5 +25,5 @@ class Listing:
     opens_at: int  # an index into order
 
 
-Ranker = Callable[[Profile, Scale, int], Listing]
-"""From a household, the scale and the number of measures to highlight."""
+Ranker = Callable[[Profile, Catalogue, Scale, int], Listing]
+"""From a household, the catalogue, its scale and the number of measures to highlight."""

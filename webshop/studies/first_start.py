@@ -18,8 +18,9 @@ def prepare_instance() -> str:
             if not (secret := site_value(SECRET)):
                 secret = token_hex(32)
                 set_site_value(SECRET, secret)
-                study = add_study(read_design(BUILTIN["tailoring"]), "tailoring", opened=True)
-                set_site_value(FRONT_STUDY, study.name)
+                for name in ("tailoring", "advice"):
+                    add_study(read_design(BUILTIN[name]), name, opened=True)
+                set_site_value(FRONT_STUDY, "tailoring")
     except DBAPIError as error:
         raise UserError(f"Cannot open the database: {error.orig}") from None
     return secret

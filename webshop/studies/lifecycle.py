@@ -8,6 +8,7 @@ from sqlalchemy import select
 from webshop.designs.schema import Design, Slug
 from webshop.errors import UserError
 from webshop.models.database import db, now, transaction
+from webshop.models.site import FRONT_STUDY, set_site_value
 from webshop.models.studies import Study, materials, study_named
 from webshop.studies.versions import latest_scale
 
@@ -64,6 +65,13 @@ def close_study(name: str) -> None:
         if not study.opened_at:
             raise UserError(f"'{name}' is a draft, so it admits no one yet.")
         study.closed_at = study.closed_at or now()
+
+
+def put_in_front(name: str) -> None:
+    with transaction():
+        if not find_study(name).opened_at:
+            raise UserError(f"'{name}' is a draft. Open it first.")
+        set_site_value(FRONT_STUDY, name)
 
 
 def find_study(name: str) -> Study:

@@ -1,12 +1,15 @@
 """Versions of the catalogue and the scale."""
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy import select
 
 from webshop.catalogue import Catalogue, builtin_catalogue
+from webshop.catalogue.homes import Homes
 from webshop.catalogue.scale import Scale, starting_scale
 from webshop.errors import UserError
-from webshop.models.database import db
+from webshop.models.database import db, transaction
+from webshop.models.site import HOMES, set_site_value, site_value
 from webshop.models.studies import CatalogueVersion, ScaleVersion, materials
 
 STARTING = "starting values"
@@ -14,34 +17,46 @@ _NEWEST = select(ScaleVersion).order_by(ScaleVersion.id.desc()).limit(1)
 
 
 def latest_scale() -> ScaleVersion:
-    """The newest scale of this release's catalogue. Call inside a transaction."""
+    """The newest, for this release's measures and the site's homes. Call inside a transaction."""
     catalogue = builtin_catalogue()
+    if own := site_value(HOMES):
+        catalogue = replace(catalogue, homes=msgspec.json.decode(own, type=Homes))
     content = msgspec.json.encode(catalogue).decode()
-    same_catalogue = _NEWEST.join(CatalogueVersion).where(CatalogueVersion.content == content)
-    if latest := db.session.scalar(same_catalogue):
-        return latest
+    previous = db.session.scalar(_NEWEST)
+    if previous and db.session.get_one(CatalogueVersion, previous.catalogue_id).content == content:
+        return previous
     stored = CatalogueVersion(content=content)
     db.session.add(stored)
     db.session.flush()
-    previous = db.session.scalar(_NEWEST)
     first = add_scale(stored.id, starting_scale(catalogue), STARTING)
-    if previous and _questions(materials(previous.id).catalogue) == _questions(catalogue):
-        return _carry_over(previous, first)
+    if previous and materials(previous.id).catalogue.by_id.keys() == catalogue.by_id.keys():
+        return _carry_over(previous, first, catalogue)
     return first
 
 
-def _questions(catalogue: Catalogue) -> dict[str, str]:
-    return {measure.id: measure.question for measure in catalogue.measures}
+def use_homes(homes: Homes) -> ScaleVersion:
+    with transaction():
+        set_site_value(HOMES, msgspec.json.encode(homes).decode())
+        return latest_scale()
 
 
-def _carry_over(previous: ScaleVersion, first: ScaleVersion) -> ScaleVersion:
-    """New prices or wording are no reason to forget what was imported or learnt."""
-    old_base, base = base_scale(previous.catalogue_id), first
-    if old_base.origin != STARTING:
-        base = add_scale(first.catalogue_id, materials(old_base.id).scale, old_base.origin)
-    if previous.base_id is None:
-        return base
-    return add_scale(first.catalogue_id, materials(previous.id).scale, previous.origin, base.id)
+def _carry_over(previous: ScaleVersion, first: ScaleVersion, new: Catalogue) -> ScaleVersion:
+    """New prices or wording are no reason to forget what was imported or learnt.
+
+    A measure whose question is reworded keeps its place, but is as uncertain as at the start.
+    """
+    old = materials(previous.id).catalogue.by_id
+    reworded = {m.id: m.difficulty_sd for m in new.measures if m.question != old[m.id].question}
+
+    def carried(version: ScaleVersion, base_id: int | None = None) -> ScaleVersion:
+        scale = materials(version.id).scale
+        answers = {measure: n for measure, n in scale.answers.items() if measure not in reworded}
+        scale = replace(scale, se=scale.se | reworded, answers=answers)
+        return add_scale(first.catalogue_id, scale, version.origin, base_id)
+
+    old_base = base_scale(previous.catalogue_id)
+    base = first if old_base.origin == STARTING else carried(old_base)
+    return base if previous.base_id is None else carried(previous, base.id)
 
 
 def base_scale(catalogue_id: int) -> ScaleVersion:

@@ -3,15 +3,26 @@
 from flask import Flask
 
 from webshop.settings import Settings
-from webshop.views import errors, follow_up, household, private, templating, transport
+from webshop.views import (
+    audience,
+    errors,
+    follow_up,
+    landing,
+    templating,
+    transport,
+    visit,
+    way_back,
+)
 
 
 def register(app: Flask, settings: Settings) -> None:
     csrf = transport.configure(app, settings)
+    audience.configure(app)
     templating.configure(app)
     errors.configure(app)
-    app.register_blueprint(household.pages)
+    for pages in (landing.pages, way_back.pages, visit.in_browser):
+        app.register_blueprint(pages)
     # The secret in a mailed link does a CSRF token's job, and needs no cookie.
-    for mailed in (private.pages, follow_up.pages):
+    for mailed in (visit.by_link, follow_up.pages):
         csrf.exempt(mailed)
         app.register_blueprint(mailed)

@@ -1,20 +1,19 @@
 """Error pages that tell a household what to do next."""
 
-from flask import Flask, current_app, render_template, request
+from flask import Flask, current_app, g, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import BadHost, HTTPException, SecurityError
+from werkzeug.exceptions import (
+    BadHost,
+    HTTPException,
+    NotFound,
+    RequestEntityTooLarge,
+    SecurityError,
+)
 
 from webshop.errors import UserError
-
-RETRY = "Go back, reload the page and try again."
-ADVICE = {
-    404: (
-        "We cannot find that page",
-        "If you followed a link in a mail, check that you have the whole link.",
-    ),
-    413: ("That was too much to send", "Go back, shorten what you typed and try again."),
-}
+from webshop.language import _
+from webshop.views.audience import address_visitor
 
 
 def configure(app: Flask) -> None:
@@ -28,15 +27,23 @@ def message_page(title: str, advice: str, status: int) -> ResponseReturnValue:
 def _explain(error: Exception) -> ResponseReturnValue:
     if isinstance(error, BadHost | SecurityError):  # a page cannot be drawn: its links need a host
         return error
+    if "languages" not in g:
+        address_visitor()
+    failed, retry = _("That did not work"), _("Go back, reload the page and try again.")
     if isinstance(error, CSRFError):
-        advice = f"This site needs one cookie to remember where you are. Allow cookies. {RETRY}"
-        return message_page("We could not recognise your browser", advice, 400)
+        advice = _("This site needs one cookie to remember where you are. Allow cookies.")
+        return message_page(_("We could not recognise your browser"), f"{advice} {retry}", 400)
     if isinstance(error, UserError):
-        return message_page("That did not work", f"{error} {RETRY}", 400)
+        return message_page(failed, f"{error} {retry}", 400)
+    if isinstance(error, NotFound):
+        advice = _("If you followed a link in a mail, check that you have the whole link.")
+        return message_page(_("We cannot find that page"), advice, 404)
+    if isinstance(error, RequestEntityTooLarge):
+        advice = _("Go back, shorten what you typed and try again.")
+        return message_page(_("That was too much to send"), advice, 413)
     if isinstance(error, HTTPException):
-        status = error.code or 400
-        return message_page(*ADVICE.get(status, ("That did not work", RETRY)), status)
+        return message_page(failed, retry, error.code or 400)
     # Flask would log the path, and a private link's path is its secret.
     current_app.logger.error("%s %s failed", request.method, request.endpoint, exc_info=error)
-    advice = "What you sent before this page is safe. Please try again in a minute."
-    return message_page("Something went wrong on our side", advice, 500)
+    advice = _("What you sent before this page is safe. Please try again in a minute.")
+    return message_page(_("Something went wrong on our side"), advice, 500)

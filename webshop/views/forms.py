@@ -8,6 +8,7 @@ from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 from webshop.journey.contact import Contact
+from webshop.language import _
 
 T = TypeVar("T")
 
@@ -41,13 +42,13 @@ class Form:
     def contact(self, *, required: bool) -> Contact | None:
         typed, follow_up = self.values.get("email", "").strip(), "follow_up" in self.values
         if not typed:
-            self.require(not required, "email", "Enter your e-mail address")
+            self.require(not required, "email", _("Enter your e-mail address"))
             self.require(
-                not follow_up, "email", "Enter your e-mail address, or untick the follow-up"
+                not follow_up, "email", _("Enter your e-mail address, or untick the follow-up")
             )
             return None
         email = _normalised(typed)
-        self.require(email, "email", "Enter an e-mail address like name@example.org")
+        self.require(email, "email", _("Enter an e-mail address like name@example.org"))
         return Contact(email, follow_up) if email else None
 
     def page(self, template: str, **context: object) -> ResponseReturnValue:

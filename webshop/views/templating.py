@@ -8,16 +8,31 @@ from jinja2 import StrictUndefined
 from lucide.jinja import lucide
 from markupsafe import Markup
 
-from webshop import wording
+from webshop import labels, language, wording
 from webshop.catalogue.savings import plan_saving
 from webshop.settings import ROOT
+from webshop.views.whereabouts import in_own_browser, step_url, visit_url
 
 
 def configure(app: Flask) -> None:
     env = app.jinja_env
     env.trim_blocks = env.lstrip_blocks = True
     env.undefined = StrictUndefined
-    env.globals.update(icon=icon, asset=asset, wording=wording, plan_saving=plan_saving)
+    env.add_extension("jinja2.ext.i18n")
+    env.install_gettext_callables(language.gettext, language.ngettext, newstyle=True)  # type: ignore[attr-defined]
+    env.filters.update(say=language.say, translated=language.gettext, sentence=wording.sentence)
+    env.globals.update(
+        icon=icon,
+        asset=asset,
+        labels=labels,
+        wording=wording,
+        plan_saving=plan_saving,
+        language=language.spoken.get,
+        language_names=language.NAMES,
+        in_own_browser=in_own_browser,
+        step_url=step_url,
+        visit_url=visit_url,
+    )
 
 
 @cache

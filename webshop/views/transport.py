@@ -5,7 +5,7 @@ from datetime import timedelta
 from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask, Response, request
+from flask import Flask, Response, request, session
 from flask_compress import Compress
 from flask_wtf import CSRFProtect
 from werkzeug.routing import BaseConverter
@@ -52,12 +52,13 @@ def configure(app: Flask, settings: Settings) -> CSRFProtect:
 
 
 def _add_headers(response: Response) -> Response:
-    response.headers.update(HEADERS)
-    if request.endpoint != "static":
+    for name, value in HEADERS.items():
+        response.headers.setdefault(name, value)
+    if "Cache-Control" not in response.headers:
         # Back must ask the server, which knows where the household really is. Back to a form's
-        # errors cannot, and would end at the browser's own error page.
-        posted = request.method == "POST"
-        response.headers["Cache-Control"] = "private, no-cache" if posted else "no-store"
+        # errors cannot, and would end at the browser's own error page, as suits a shared device.
+        kept = request.method == "POST" and not session.get("shared")
+        response.headers["Cache-Control"] = "private, no-cache" if kept else "no-store"
     return response
 
 

@@ -1,8 +1,9 @@
 """Which household a browser is, and where it should be."""
 
 from secrets import token_hex
+from typing import Any
 
-from flask import redirect, session, url_for
+from flask import redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from webshop.designs.schema import Shop, Step
@@ -22,15 +23,24 @@ def own_trial(study_name: str) -> Trial | None:
     return trial_in_browser(study_name, session["browser"]) if "browser" in session else None
 
 
+def in_own_browser() -> bool:
+    """Known by its cookie, and not by a link. No secret then enters the browser's history."""
+    return request.blueprint in ("landing", "visit")
+
+
+def visit_url(trial: Trial, page: str, **values: Any) -> str:
+    if in_own_browser():
+        return url_for(f"visit.{page}", name=trial.participant.study.name, **values)
+    return url_for(f"private.{page}", token=trial.participant.token, **values)
+
+
 def step_url(trial: Trial, step: Step) -> str:
     anchor = None
     if isinstance(step, Shop):  # the fragment scrolls the list, with or without script
-        anchor = f"m-{trial.place}" if trial.place else "start"
-    name = trial.participant.study.name
-    return url_for("household.step", name=name, step_name=step.name, _anchor=anchor)
+        anchor = f"m-{trial.place}" if trial.place else None if trial.lists else "start"
+    return visit_url(trial, "step", step_name=step.name, _anchor=anchor)
 
 
 def onward(trial: Trial) -> ResponseReturnValue:
-    if step := trial.current_step:
-        return redirect(step_url(trial, step), 303)
-    return redirect(url_for("household.plan", name=trial.participant.study.name), 303)
+    step = trial.current_step
+    return redirect(step_url(trial, step) if step else visit_url(trial, "plan"), 303)

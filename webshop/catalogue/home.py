@@ -1,0 +1,125 @@
+"""One home: the reference home, or the one that a household describes."""
+
+from dataclasses import dataclass, field
+from math import prod
+
+from msgspec import Struct
+
+from webshop.catalogue.homes import ELECTRICITY, OWN_PANELS, EndUse, Homes, Option
+from webshop.catalogue.measures import Concern
+
+HARDSHIPS: frozenset[Concern] = frozenset({"cold", "damp", "bills"})
+Energy = dict[str, float]  # kWh a year, by carrier
+
+
+class HomeAnswers(Struct, frozen=True):
+    owns: bool
+    dwelling: str
+    age: str
+    heating: str
+    people: int
+    has: tuple[str, ...] = ()
+    concerns: tuple[Concern, ...] = ()
+    use: Energy = {}
+    prices: dict[str, float] = {}  # per kWh
+
+    @property
+    def in_hardship(self) -> bool:
+        return not HARDSHIPS.isdisjoint(self.concerns)
+
+
+@dataclass(frozen=True, eq=False)
+class Home:
+    homes: Homes
+    uses: dict[str, Energy]  # by end use
+    prices: dict[str, float]
+    answers: HomeAnswers | None = None  # None in the reference home
+    features: dict[str, float] = field(default_factory=dict)  # the chance that it has each
+    building_cost: float = 1
+    has_panels: bool = False
+
+    @property
+    def in_hardship(self) -> bool:
+        return bool(self.answers and self.answers.in_hardship)
+
+    @property
+    def energy(self) -> Energy:
+        return _totals(self.uses)
+
+    def own_power_share(self, end_use: str) -> float:
+        """How much of its electricity the panels that are there supply. Heating is in winter."""
+        if self.has_panels and self.homes.end_uses[end_use].service != "heating":
+            return self.homes.daylight_share or 0
+        return 0
+
+
+def reference_home(homes: Homes) -> Home:
+    uses = {name: {use.carrier: use.kwh} for name, use in homes.end_uses.items()}
+    return Home(homes, uses, _prices(homes))
+
+
+def own_home(homes: Homes, answers: HomeAnswers) -> Home:
+    # A newer homes file may lack an option that was once chosen; it then changes nothing.
+    picked = (
+        homes.dwellings.get(answers.dwelling),
+        homes.ages.get(answers.age),
+        homes.heating.get(answers.heating),
+    )
+    options = [option for option in picked if option]
+    features = {
+        name: float(name in answers.has)
+        if feature.tick_box
+        else min((o.features[name] for o in options if name in o.features), default=feature.share)
+        for name, feature in homes.features.items()
+    }
+    home = Home(
+        homes,
+        {
+            name: _estimate(name, use, options, features, answers.people / homes.people)
+            for name, use in homes.end_uses.items()
+        },
+        _prices(homes) | answers.prices,
+        answers,
+        features,
+        building_cost=prod(option.building_cost for option in options),
+        has_panels=OWN_PANELS in answers.has,
+    )
+    _match_bill(home, answers.use)
+    return home
+
+
+def _estimate(
+    name: str, use: EndUse, options: list[Option], features: dict[str, float], people: float
+) -> Energy:
+    kwh = use.kwh * (1 + use.by_people * (people - 1))
+    kwh *= prod(option.scales.get(name, 1) for option in options)
+    supply = {use.carrier: 1.0}
+    for option in options:
+        supply = option.supplies.get(use.service, supply) if use.service else supply
+    if use.needs and not features[use.needs]:
+        supply = use.otherwise
+    return {carrier: kwh * factor for carrier, factor in supply.items()}
+
+
+def _match_bill(home: Home, billed: Energy) -> None:
+    """Scale each carrier's end uses alike. A bill leaves out what the home's own panels supply."""
+    for carrier, kwh in billed.items():
+        bought = sum(
+            use.get(carrier, 0) * (1 - home.own_power_share(name) * (carrier == ELECTRICITY))
+            for name, use in home.uses.items()
+        )
+        for use in home.uses.values():
+            if carrier in use:
+                use[carrier] *= kwh / bought
+
+
+def _prices(homes: Homes) -> dict[str, float]:
+    return {name: carrier.price for name, carrier in homes.carriers.items()}
+
+
+def _totals(uses: dict[str, Energy]) -> Energy:
+    totals: Energy = {}
+    for use in uses.values():
+        for carrier, kwh in use.items():
+            totals[carrier] = totals.get(carrier, 0) + kwh
+    return totals

@@ -1,0 +1,70 @@
+"""A follow-up's answers, as the start of the next round of advice."""
+
+from sqlalchemy import select
+
+from webshop.journey.answer import place_on_scale
+from webshop.journey.assign import make_list
+from webshop.journey.steps import enter_step
+from webshop.models.database import db, now
+from webshop.models.participants import Trial
+from webshop.models.plans import Answers, answers, choices, marks, profile
+from webshop.models.records import Answer, Barrier, Choice, FollowUp, Mark, Report, Status
+
+SETTLED = {Status.BEFORE: Mark.ALREADY_DONE, Status.DROPPED: Mark.NOT_FOR_ME}
+OUT_OF_THEIR_HANDS = (Barrier.LANDLORD, Barrier.IMPOSSIBLE)
+
+
+def start_next_round(last: Trial, statuses: dict[str, Status]) -> None:
+    """Call inside the transaction that stores the follow-up's answers."""
+    participant = last.participant
+    trial = Trial(
+        participant=participant,
+        round=last.round + 1,
+        scale_id=participant.study.current_scale_id(),
+        steps_done=0,
+        carried_out=[],
+        questions=[],
+    )
+    db.session.add(trial)
+    if not last.arm:  # it left before any advice, so it starts afresh
+        enter_step(trial)
+        return
+    measures = trial.catalogue.by_id
+    done = [measure for measure, status in statuses.items() if status == Status.DONE]
+    trial.carried_out = [measure for measure in last.carried_out + done if measure in measures]
+    trial.home_json, trial.arm = last.home_json, last.arm
+    trial.steps_done = trial.design.steps.index(trial.design.shop)
+    db.session.flush()
+
+    place_on_scale(trial, _evidence(trial))
+    household = profile(trial, answers(trial))
+    dated = choices(last)
+    # What is under way stays in the plan. The rest is set aside, where it can be undone.
+    settled = {
+        measure: SETTLED[status] for measure, status in statuses.items() if status in SETTLED
+    }
+    for measure, mark in (marks(last) | settled).items():
+        if measure in measures and measure not in household.skipped:
+            when = dated[measure].planned_for if mark == Mark.CHOSEN else None
+            ahead = when if when and when >= now().date() else None
+            db.session.add(
+                Choice(
+                    trial_id=trial.id, measure_id=measure, mark=mark, at=now(), planned_for=ahead
+                )
+            )
+    trial.assigned_at = now()
+    make_list(trial, household)
+
+
+def _evidence(trial: Trial) -> Answers:
+    """The intake, overruled by each follow-up in turn. "Not yet" says nothing about ability."""
+    own = Trial.participant_id == trial.participant_id
+    intake = select(Answer.measure_id, Answer.answer).join(Trial).where(own).order_by(Trial.round)
+    evidence: Answers = dict(db.session.execute(intake).all())
+    reports = select(Report).join(FollowUp).join(Trial).where(own).order_by(Trial.round)
+    for report in db.session.scalars(reports):
+        if report.status in (Status.DONE, Status.BEFORE):
+            evidence[report.measure_id] = True
+        elif report.status == Status.DROPPED and report.barrier not in OUT_OF_THEIR_HANDS:
+            evidence[report.measure_id] = False
+    return evidence

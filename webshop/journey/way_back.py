@@ -1,0 +1,42 @@
+"""Finding a plan again: by its printed code, or by having its link sent once more."""
+
+import re
+from datetime import timedelta
+
+from sqlalchemy import func, select
+
+from webshop.journey.trials import changing, trial_for_token
+from webshop.mail import outbox
+from webshop.models.database import db, now
+from webshop.models.outbox import Mail, MailKind
+from webshop.models.participants import Address, Participant, Trial
+
+# Anyone can type anyone's address.
+PLANS_A_DAY = 3
+
+
+def token_for_code(typed: str) -> str | None:
+    code = re.sub(r"[^0-9A-Z]", "", typed.upper())
+    return db.session.scalar(select(Participant.token).where(Participant.code == code))
+
+
+def send_link_again(email: str) -> None:
+    """To the newest plan that was made with this address, if there is one."""
+    token = db.session.scalar(
+        select(Participant.token)
+        .join(Address)
+        .join(Trial)
+        .where(func.lower(Address.email) == email.lower(), Trial.arm.is_not(None))
+        .order_by(Participant.id.desc())
+        .limit(1)
+    )
+    if not (trial := trial_for_token(token) if token else None):
+        return
+    with changing(trial):
+        plans = db.session.scalars(
+            select(Mail).where(Mail.trial_id == trial.id, Mail.kind == MailKind.PLAN)
+        ).all()
+        today = [mail for mail in plans if mail.sent_at and now() - mail.sent_at < timedelta(1)]
+        waiting = any(mail.due_at for mail in plans)
+        if trial.participant.has_address and not waiting and len(today) < PLANS_A_DAY:
+            outbox.queue_plan(trial)

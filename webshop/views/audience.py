@@ -1,0 +1,46 @@
+"""Whom a page is for: in whose name it is shown, and in which language."""
+
+from collections.abc import Sequence
+
+from flask import Flask, g, request, session
+
+from webshop.journey.contact import choose_language
+from webshop.language import NAMES, SOURCE, Language, spoken
+from webshop.models.participants import Trial
+from webshop.models.studies import Study
+
+
+def configure(app: Flask) -> None:
+    @app.teardown_request
+    def forget(_error: BaseException | None) -> None:
+        spoken.set(SOURCE)  # the thread goes on to serve someone else
+
+
+def address_visitor(study: Study | None = None) -> None:
+    """Someone who has not started: by their own choice, or else by their browser's."""
+    offered = _show(study)
+    if asked := _first_of(offered, [request.args.get("lang")]):
+        session["language"] = asked
+    wishes = [tag[:2].lower() for tag, quality in request.accept_languages if quality]
+    spoken.set(_first_of(offered, [session.get("language"), *wishes]) or offered[0])
+
+
+def address_household(trial: Trial) -> None:
+    """Its choice is stored, because its mail follows it."""
+    participant = trial.participant
+    asked = _first_of(_show(participant.study), [request.args.get("lang")])
+    if asked and asked != participant.language:
+        choose_language(trial, asked)
+    spoken.set(participant.language)
+
+
+def _show(study: Study | None) -> Sequence[Language]:
+    languages = study.design.languages if study else tuple(NAMES)
+    g.languages = languages
+    if study:
+        g.study_name, g.organiser = study.name, study.organiser
+    return languages
+
+
+def _first_of(offered: Sequence[Language], wishes: list[str | None]) -> Language | None:
+    return next((each for wish in wishes for each in offered if each == wish), None)

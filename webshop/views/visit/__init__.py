@@ -1,0 +1,76 @@
+"""A household's own pages. Each is served twice: to its cookie, and behind its private link."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from flask import Blueprint, abort, redirect, url_for
+from flask.typing import ResponseReturnValue
+
+from webshop.designs.schema import AboutHome, Questionnaire, Questions, Shop
+from webshop.journey.trials import trial_for_token
+from webshop.models.participants import Trial
+from webshop.views.audience import address_household
+from webshop.views.visit import mail, plan
+from webshop.views.visit.home import home_page
+from webshop.views.visit.one_list import one_list_page
+from webshop.views.visit.questions import questionnaire_page, questions_page
+from webshop.views.visit.shelf import save_batch
+from webshop.views.visit.three_lists import three_lists_page
+from webshop.views.whereabouts import onward, own_trial
+
+Page = Callable[..., ResponseReturnValue]
+LAYOUTS: dict[str, Page] = {"list": one_list_page, "three-lists": three_lists_page}
+
+
+def shop_page(trial: Trial, step: Shop) -> ResponseReturnValue:
+    return LAYOUTS[trial.design.arm(trial.arm).layout](trial, step)
+
+
+STEP_PAGES: dict[type, Page] = {
+    AboutHome: home_page,
+    Questions: questions_page,
+    Shop: shop_page,
+    Questionnaire: questionnaire_page,
+}
+
+in_browser = Blueprint("visit", __name__, url_prefix="/s/<word:name>")
+by_link = Blueprint("private", __name__, url_prefix="/my/<word:token>")
+
+
+def step(trial: Trial, step_name: str) -> ResponseReturnValue:
+    """Sends a household that is in the wrong place to the right one."""
+    for each in trial.design.steps:
+        if each.name == step_name and trial.can_visit(each):
+            return STEP_PAGES[type(each)](trial, each)
+    return onward(trial)
+
+
+def _for_cookie(page: Page, name: str, **values: Any) -> ResponseReturnValue:
+    if not (trial := own_trial(name)):
+        if page is save_batch:
+            abort(404)
+        return redirect(url_for("landing.study", name=name), 303)
+    address_household(trial)
+    return page(trial, **values)
+
+
+def _for_token(page: Page, token: str, **values: Any) -> ResponseReturnValue:
+    trial = trial_for_token(token) or abort(404)
+    address_household(trial)
+    return page(trial, **values)
+
+
+def _route(endpoint: str, page: Page, methods: str, rule: str, mailed: str | None = None) -> None:
+    in_browser.add_url_rule(rule, endpoint, partial(_for_cookie, page), methods=methods.split())
+    link_rule = rule if mailed is None else mailed
+    by_link.add_url_rule(link_rule, endpoint, partial(_for_token, page), methods=methods.split())
+
+
+_route("step", step, "GET POST", "/<word:step_name>")
+_route("activity", save_batch, "POST", "/shop/activity")
+_route("plan", plan.plan_page, "GET POST", "/plan", mailed="")
+_route("progress", plan.save_progress, "POST", "/plan/progress")
+_route("calendar", plan.calendar_file, "GET", "/plan/calendar.ics")
+_route("ask_again", mail.ask_again, "POST", "/plan/ask-again")
+_route("stop", mail.stop_page, "GET POST", "/plan/stop", mailed="/stop")

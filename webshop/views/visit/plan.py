@@ -1,0 +1,97 @@
+"""The plan's page, with its dates, ticks and calendar file."""
+
+from datetime import date, timedelta
+
+from flask import Response, abort, current_app, redirect, request
+from flask.typing import ResponseReturnValue
+
+from webshop import wording
+from webshop.catalogue.savings import counted
+from webshop.journey import contact
+from webshop.journey.progress import Progress, note_progress
+from webshop.language import _
+from webshop.mail.links import site_link
+from webshop.models.database import now
+from webshop.models.participants import Trial
+from webshop.models.plans import choices, chosen_measures, done_measures, marks, skipped_measures
+from webshop.views.forms import Form
+from webshop.views.whereabouts import in_own_browser, onward, visit_url
+
+SATURDAY = 5
+
+
+def plan_page(trial: Trial) -> ResponseReturnValue:
+    if in_own_browser() and trial.current_step and trial.round == 1:
+        return onward(trial)
+    form = Form()
+    if given := form.contact(required=True):
+        correcting = in_own_browser() and trial.participant.address_given_at
+        (contact.correct_address if correcting else contact.give_address)(trial, given)
+        return redirect(visit_url(trial, "plan", _anchor="keep"), 303)
+    marked, settings = marks(trial), current_app.config["SETTINGS"]
+    chosen, interactive = chosen_measures(trial, marked), trial.design.plan.interactive
+    return form.page(
+        "household/interactive_plan.html" if interactive else "household/plan.html",
+        trial=trial,
+        home=trial.home,
+        correctable=contact.correctable_address(trial) if in_own_browser() else None,
+        can_ask_follow_up=contact.can_ask_follow_up(trial),
+        chosen=chosen,
+        counted=counted(chosen, trial.home),
+        done=done_measures(trial, skipped_measures(trial), marked),
+        link=site_link(settings, "private.plan", token=trial.participant.token),
+        way_back=site_link(settings, "way_back.find"),
+        choices=choices(trial) if interactive else {},
+        days=_days() if interactive else {},
+    )
+
+
+def save_progress(trial: Trial) -> ResponseReturnValue:
+    """Changes only the measures that the form names: the script sends one at a time."""
+    if not trial.design.plan.interactive:
+        abort(404)
+    note_progress(
+        trial,
+        {
+            measure: Progress(_date(request.form[field]), measure in request.form.getlist("done"))
+            for measure in trial.catalogue.by_id
+            if (field := f"when-{measure}") in request.form
+        },
+    )
+    then = "calendar" if request.form.get("then") == "calendar" else "plan"
+    return redirect(visit_url(trial, then), 303)
+
+
+def calendar_file(trial: Trial) -> ResponseReturnValue:
+    from webshop.exports.calendar import plan_calendar
+
+    if not (trial.design.plan.interactive and (content := plan_calendar(trial, _site()))):
+        return redirect(visit_url(trial, "plan"), 303)
+    headers = {"Content-Disposition": 'attachment; filename="wattnext.ics"'}
+    return Response(content, mimetype="text/calendar", headers=headers)
+
+
+def _site() -> str:
+    return site_link(current_app.config["SETTINGS"], "way_back.find")
+
+
+def _days() -> dict[date, str]:
+    today = now().date()
+    weekend = today + timedelta((SATURDAY - today.weekday()) % 7 or 7)
+    named = {
+        today + timedelta(1): _("Tomorrow"),
+        weekend: _("On Saturday"),
+        today: _("Today"),
+        today + timedelta(14): _("In two weeks"),
+        today + timedelta(28): _("In four weeks"),
+        today + timedelta(91): _("In three months"),
+    }
+    return {when: f"{named[when]}, {wording.day(when)}" for when in sorted(named)}
+
+
+def _date(sent: str) -> date | None:
+    try:
+        when = date.fromisoformat(sent) if sent else None
+    except ValueError:
+        abort(400)
+    return when if when is None or abs(when.year - now().year) <= 10 else abort(400)

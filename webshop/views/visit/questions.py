@@ -1,0 +1,61 @@
+"""The steps that ask: the intake's questions, and questionnaires."""
+
+from flask import abort
+from flask.typing import ResponseReturnValue
+
+from webshop.designs.schema import LIKERT_POINTS, Questionnaire, Questions
+from webshop.journey.answer import answer_one, answer_questionnaire, answer_questions, step_back
+from webshop.language import _, say
+from webshop.models.participants import Trial
+from webshop.views.forms import Form
+from webshop.views.whereabouts import onward
+
+ANSWERS = {"yes": True, "no": False, "na": None}
+POINTS = {str(point): point for point in range(1, LIKERT_POINTS + 1)}
+
+
+def questions_page(trial: Trial, step: Questions) -> ResponseReturnValue:
+    if step.adaptive:
+        return _one_question_page(trial, step)
+    form = Form()
+    measures = [trial.catalogue.by_id[measure] for measure in trial.questions]
+    problems = {
+        measure.id: _("Answer question %(number)s: %(text)s", number=n, text=measure.question)
+        for n, measure in enumerate(measures, 1)
+    }
+    answers = form.one_each("answer", problems, ANSWERS)
+    if form.valid:
+        answer_questions(trial, step, answers)
+        return onward(trial)
+    return form.page("household/questions.html", trial=trial, step=step, measures=measures)
+
+
+def _one_question_page(trial: Trial, step: Questions) -> ResponseReturnValue:
+    """The form names its question, so that sending it twice cannot answer the next one."""
+    form = Form()
+    if not form.posted:
+        measure = trial.catalogue.by_id[trial.questions[-1]]
+        return form.page("household/one_question.html", trial=trial, step=step, measure=measure)
+    asked, pressed = form.values.get("measure", ""), form.values.get("answer")
+    if pressed == "back":
+        step_back(trial, asked)
+    elif pressed == "unsure":
+        answer_one(trial, asked, None, unsure=True)
+    elif pressed in ANSWERS:
+        answer_one(trial, asked, ANSWERS[pressed])
+    else:
+        abort(400)
+    return onward(trial)
+
+
+def questionnaire_page(trial: Trial, step: Questionnaire) -> ResponseReturnValue:
+    form = Form()
+    problems = {
+        item: _("Choose a number for: %(text)s", text=say(statement.text))
+        for item, statement in step.items.items()
+    }
+    values = form.one_each("item", problems, POINTS)
+    if form.valid:
+        answer_questionnaire(trial, step, values)
+        return onward(trial)
+    return form.page("household/questionnaire.html", trial=trial, step=step, points=POINTS)

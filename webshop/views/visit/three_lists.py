@@ -1,0 +1,121 @@
+"""The shop laid out as three lists, which follow what the household sets aside and searches for."""
+
+from dataclasses import dataclass
+
+from flask import redirect, request
+from flask.typing import ResponseReturnValue
+
+from webshop import labels, wording
+from webshop.catalogue.applicability import ruled_out
+from webshop.catalogue.home import Home
+from webshop.catalogue.measures import Measure
+from webshop.designs.schema import Shop
+from webshop.journey.choose import save_form
+from webshop.language import _
+from webshop.models.participants import Trial
+from webshop.models.plans import Marks, answers, done_measures, marks, profile, skipped_measures
+from webshop.models.records import Mark
+from webshop.recommenders.prospects import prospects
+from webshop.recommenders.reasons import match_scores, reasons
+from webshop.recommenders.search import Search
+from webshop.views.forms import Form
+from webshop.views.visit.shelf import basket, cards, sent_batch
+from webshop.views.whereabouts import onward, visit_url
+
+IN_VIEW = 3  # of each list; the rest is one tap away
+BUDGETS = (0, 50, 500, 5000)
+FILTERS = ("q", "room", "budget", "effort")
+MAX_WORDS_LENGTH = 100
+SETS_ASIDE = {"already": Mark.ALREADY_DONE, "not_for_me": Mark.NOT_FOR_ME}
+
+
+@dataclass(frozen=True)
+class Shelf:
+    name: str
+    first: list[Measure]
+    more: list[Measure]
+    count: int
+
+
+def three_lists_page(trial: Trial, step: Shop) -> ResponseReturnValue:
+    form = Form()
+    if form.posted:
+        return _save(trial, step)
+    catalogue, home, given, marked = trial.catalogue, trial.home, answers(trial), marks(trial)
+    household = profile(trial, given)
+    done = done_measures(trial, skipped_measures(trial, given), marked)
+    chosen = {measure for measure, mark in marked.items() if mark == Mark.CHOSEN}
+    aside: Marks = {measure: mark for measure, mark in marked.items() if mark != Mark.CHOSEN}
+    pointless = ruled_out(catalogue.measures, home, {measure.id for measure in done}) - chosen
+    # The one just set aside keeps its place for a moment, as a line with Undo.
+    gone = (pointless | aside.keys()) - (aside.keys() & {trial.place})
+    search = _search()
+    shelves = []
+    for name, ids in trial.lists.items():
+        kept = [catalogue.by_id[measure] for measure in ids if measure not in gone]
+        found = [measure for measure in kept if search.finds(measure, home)]
+        in_view = {*ids} if search else {*chosen, *trial.highlighted}
+        shelves.append(_shelf(name, found, in_view, aside))
+    likely = prospects(household, catalogue, trial.scale)
+    on_offer = [likely[m] for ids in trial.lists.values() for m in ids]
+    shown = {measure.id for shelf in shelves for measure in shelf.first + shelf.more}
+    return form.page(
+        "household/three_lists.html",
+        trial=trial,
+        step=step,
+        home=home,
+        shelves=shelves,
+        cards=cards(trial, "h3"),
+        reasons=reasons(on_offer, household),
+        match=match_scores(on_offer) if trial.design.arm(trial.arm).match_score else {},
+        chosen=chosen,
+        aside=aside,
+        can_undo=[catalogue.by_id[m] for m in aside if m not in household.skipped],
+        ever_ticked=sorted(chosen & shown),
+        done=done,
+        search=search,
+        budgets=[(each, _budget(each, home)) for each in BUDGETS],
+        basket=basket(trial, marked),
+    )
+
+
+def _shelf(name: str, measures: list[Measure], in_view: set[str], aside: Marks) -> Shelf:
+    first: list[Measure] = []
+    more: list[Measure] = []
+    count = 0
+    for measure in measures:
+        (first if count < IN_VIEW or measure.id in in_view else more).append(measure)
+        count += measure.id not in aside
+    return Shelf(name, first, more, count)
+
+
+def _save(trial: Trial, step: Shop) -> ResponseReturnValue:
+    """Without script, every button sends the whole form, so that no tick is lost."""
+    sent = request.form
+    action, measure = sent.get("press", "").partition(":")[::2]
+    ticked: Marks = dict.fromkeys(sent.getlist("add"), Mark.CHOSEN)
+    if action in SETS_ASIDE:
+        ticked[measure] = SETS_ASIDE[action]
+    unticked = set(sent.get("ever_ticked", "").split()) | ({measure} if action == "undo" else set())
+    save_form(trial, ticked, unticked - ticked.keys(), sent_batch(), leaving=not action)
+    if not action:
+        return onward(trial)
+    query = {} if action == "clear" else {name: sent[name] for name in FILTERS if sent.get(name)}
+    query = {name: value[:MAX_WORDS_LENGTH] for name, value in query.items()}
+    anchor = f"m-{measure}" if measure in trial.catalogue.by_id else "search"
+    return redirect(visit_url(trial, "step", step_name=step.name, _anchor=anchor, **query), 303)
+
+
+def _budget(amount: int, home: Home) -> str:
+    high = wording.in_currency(wording.number(amount), home.homes)
+    return wording.sentence(_("up to %(high)s", high=high) if amount else _("free"))
+
+
+def _search() -> Search:
+    asked = request.args
+    return Search(
+        words=asked.get("q", "")[:MAX_WORDS_LENGTH].strip(),
+        room=asked["room"] if asked.get("room") in labels.ROOMS else "",
+        effort=asked["effort"] if asked.get("effort") in labels.EFFORTS else "",
+        budget=next((each for each in BUDGETS if str(each) == asked.get("budget")), None),
+    )
