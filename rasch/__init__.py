@@ -8,6 +8,7 @@ from rasch.invariance import andersen, dif
 from rasch.model import probability
 from rasch.responses import Responses
 from rasch.scale import Scale
+from rasch.screening import attentive
 from rasch.selection import stratified
 from rasch.simulation import simulate
 
@@ -18,6 +19,7 @@ __all__ = [
     "Scale",
     "ability",
     "andersen",
+    "attentive",
     "calibrate",
     "dependent_pairs",
     "dif",
