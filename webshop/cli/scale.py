@@ -14,12 +14,25 @@ def scale() -> None:
 
 
 @scale.command()
-def recalibrate() -> None:
+@click.option(
+    "--unattended",
+    is_flag=True,
+    help="As the scheduler does: screen every study's households, and keep the present version "
+    "if the new one fails its checks.",
+)
+def recalibrate(unattended: bool) -> None:
     """Make a new version from the site's real answers."""
-    from webshop.studies.recalibrate import recalibrate as learn
+    from webshop.studies.recalibrate import NothingNew, recalibrate_unattended
+    from webshop.studies.recalibrate import recalibrate as by_hand
 
     open_instance()
-    _show(learn().id)
+    if not unattended:
+        _show(by_hand().id)
+        return
+    try:
+        _show(recalibrate_unattended().id)
+    except NothingNew as nothing:
+        click.echo(nothing)
 
 
 @scale.command("import")
@@ -47,15 +60,21 @@ def import_(file: Path, ability_mean: float, ability_sd: float, sheet: str | Non
 @scale.command("list")
 def list_() -> None:
     """Print each version, and the studies that use it."""
+    from webshop.studies.attempts import last_attempt
     from webshop.studies.lifecycle import all_studies
     from webshop.studies.versions import all_scales
 
     open_instance()
     in_use = {study.name: study.current_scale_id() for study in all_studies() if study.opened_at}
-    for version in all_scales():
+    versions = all_scales()
+    for version in versions:
         names = ", ".join(name for name, used in in_use.items() if used == version.id)
         line = f"{version.id}: {version.origin}, {version.created_at:%Y-%m-%d}"
         click.echo(f"{line}; used by {names}" if names else line)
+    last = last_attempt()
+    if last.refused_because and last.seen.at > versions[-1].created_at:
+        when = f"{last.seen.at:%Y-%m-%d %H:%M} UTC"
+        click.echo(f"A new version was refused on {when}, because {last.refused_because}.")
 
 
 @scale.command()

@@ -7,6 +7,7 @@ from webshop.models.database import Base, db
 SECRET = "secret"
 FRONT_STUDY = "front_study"
 SERVED_URL = "served_url"  # where it was last served
+LEARNING = "learning"  # the last unattended recalibration, as JSON
 
 
 class SiteValue(Base):
