@@ -1,7 +1,7 @@
 """What the operator sets, through the environment."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from email.utils import parseaddr
 from ipaddress import ip_address
 from pathlib import Path
@@ -42,6 +42,9 @@ class Settings:
             smtp_url=os.getenv("WATTNEXT_SMTP_URL", ""),
             mail_from=os.getenv("WATTNEXT_MAIL_FROM", ""),
         )
+
+    def as_environment(self) -> dict[str, str]:
+        return {f"WATTNEXT_{name.upper()}": str(value) for name, value in asdict(self).items()}
 
 
 def is_loopback(host: str) -> bool:

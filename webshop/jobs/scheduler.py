@@ -1,4 +1,4 @@
-"""The tick that empties the outbox. What is due lives in the database, never in the scheduler."""
+"""The ticks for mail and learning. What is due lives in the database, never in the scheduler."""
 
 import logging
 from datetime import UTC, timedelta
@@ -7,6 +7,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from flask import Flask
 
 from webshop.errors import UserError
+from webshop.jobs.learning import recalibrate_if_due
 from webshop.mail.sender import send_due
 from webshop.models.database import now
 from webshop.settings import Settings
@@ -17,6 +18,7 @@ TICK = timedelta(seconds=2)
 # After trouble: hammering a mail server with a wrong password gets an account locked.
 FIRST_PAUSE = timedelta(seconds=15)
 LONGEST_PAUSE = timedelta(minutes=10)
+LEARNING_TICK = timedelta(minutes=1)
 
 
 def start_scheduler(app: Flask, settings: Settings) -> BackgroundScheduler:
@@ -36,6 +38,14 @@ def start_scheduler(app: Flask, settings: Settings) -> BackgroundScheduler:
 
     job = scheduler.add_job(
         tick, "interval", seconds=TICK.total_seconds(), next_run_time=now(), misfire_grace_time=None
+    )
+    scheduler.add_job(
+        recalibrate_if_due,
+        "interval",
+        args=(app, settings),
+        seconds=LEARNING_TICK.total_seconds(),
+        next_run_time=now() + TICK,
+        misfire_grace_time=None,
     )
     # A long round of sending makes it skip ticks, which is as intended.
     logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
