@@ -9,7 +9,8 @@ from webshop.catalogue.scale import Scale
 from webshop.designs import BUILTIN
 from webshop.models.database import db, transaction
 from webshop.models.participants import Participant
-from webshop.studies.recalibrate import intake_answers, learn
+from webshop.studies.fitting import learn
+from webshop.studies.intake import intake_answers
 
 CATALOGUE = builtin_catalogue()
 IDS = list(CATALOGUE.by_id)
@@ -110,7 +111,7 @@ def test_new_prices_keep_what_was_imported_and_learnt(site, tmp_path, monkeypatc
     site.visitor().consent().answer()
     site.run("scale", "recalibrate")
     site.run("study", "create", "tailoring", "--name", "before")
-    repriced = Catalogue(CATALOGUE.measures, replace(CATALOGUE.home, export_price=0.1))
+    repriced = Catalogue(CATALOGUE.measures, replace(CATALOGUE.homes, export_price=0.1))
     monkeypatch.setattr("webshop.studies.versions.builtin_catalogue", lambda: repriced)
     site.run("study", "create", "tailoring", "--name", "after")
     before, after = (site.export(name)["measures"] for name in ("before", "after"))

@@ -89,7 +89,7 @@ def test_an_open_study_keeps_its_catalogue_when_a_release_changes_it(site, monke
     site.run("study", "list")
     old = builtin_catalogue()
     renamed = tuple(msgspec.structs.replace(measure, title="New") for measure in old.measures)
-    new = Catalogue(renamed, old.home)
+    new = Catalogue(renamed, old.homes)
     monkeypatch.setattr("webshop.studies.versions.builtin_catalogue", lambda: new)
     site.run("study", "create", "tailoring", "--name", "later")
     assert site.export()["measures"][0]["title"] == old.measures[0].title

@@ -22,7 +22,7 @@ TABLE = ROOT / "webshop/catalogue/data/measures.csv"
 MANUAL = ROOT / "docs/catalogue.md"
 CATALOGUE = builtin_catalogue()
 MEASURES = CATALOGUE.measures
-HOME = CATALOGUE.home
+HOME = CATALOGUE.reference_home
 HOUSEHOLD_TEXT = ("title", "question", "why", "how", "warning", "saving_basis", "cost_basis")
 
 every_measure = pytest.mark.parametrize("measure", MEASURES, ids=lambda measure: measure.id)
@@ -77,12 +77,12 @@ def test_every_group_of_alternatives_has_at_least_two():
 
 def test_no_plan_saves_more_than_the_home_uses_except_by_generating():
     plan = [measure for measure in MEASURES if not measure.generates_kwh]
-    assert plan_saving(plan, HOME).kwh < sum(use.kwh for use in HOME.end_uses.values())
+    assert plan_saving(plan, HOME).kwh < sum(use.kwh for use in HOME.homes.end_uses.values())
 
 
 def test_every_end_use_has_a_known_carrier_and_a_basis():
-    for name, use in HOME.end_uses.items():
-        assert use.carrier in HOME.carriers, name
+    for name, use in HOME.homes.end_uses.items():
+        assert use.carrier in HOME.homes.carriers, name
         assert use.kwh > 0 and use.label and use.basis, name
 
 

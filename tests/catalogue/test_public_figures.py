@@ -102,9 +102,9 @@ def middle_cost(name):
 
 
 def our_saving(names, unit):
-    home = CATALOGUE.home
+    home = CATALOGUE.reference_home
     saving = plan_saving([CATALOGUE.by_id[name] for name in names], home)
-    gas = sum(use.kwh for use in home.end_uses.values() if use.carrier == "gas")
+    gas = sum(use.kwh for use in home.homes.end_uses.values() if use.carrier == "gas")
     return {
         "EUR": saving.money,
         "GBP": saving.money / EUROS_PER_POUND,

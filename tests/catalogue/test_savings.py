@@ -8,8 +8,8 @@ from webshop.catalogue import builtin_catalogue
 from webshop.catalogue.savings import plan_saving
 
 CATALOGUE = builtin_catalogue()
-HOME = CATALOGUE.home
-HEATING = HOME.end_uses["space-heating"].kwh
+HOME = CATALOGUE.reference_home
+HEATING = HOME.homes.end_uses["space-heating"].kwh
 plans = st.lists(st.sampled_from(CATALOGUE.measures), unique_by=lambda m: m.id, max_size=79)
 
 
@@ -29,7 +29,7 @@ def test_of_alternatives_only_the_best_counts():
 
 def test_a_heat_pump_supplies_only_what_insulation_leaves():
     saving = plan_saving([heating("pump", 1, electricity_added=0.25), heating("roof", 0.2)], HOME)
-    gas, power = HOME.carriers["gas"], HOME.carriers["electricity"]
+    gas, power = HOME.homes.carriers["gas"], HOME.homes.carriers["electricity"]
     assert saving.money == pytest.approx(HEATING * (gas.price - 0.8 * 0.25 * power.price))
     assert saving.co2 == pytest.approx(HEATING * (gas.co2 - 0.8 * 0.25 * power.co2))
 
@@ -38,7 +38,7 @@ def test_a_heat_pump_supplies_only_what_insulation_leaves():
 def test_a_total_is_at_most_its_parts_and_at_most_what_the_home_uses_and_generates(plan):
     total = plan_saving(plan, HOME)
     assert 0 <= total.money <= sum(plan_saving([m], HOME).money for m in plan) + 1e-6
-    used = sum(use.kwh for use in HOME.end_uses.values())
+    used = sum(use.kwh for use in HOME.homes.end_uses.values())
     assert total.kwh <= used + sum(measure.generates_kwh for measure in plan)
     assert plan_saving(plan[::-1], HOME).money == pytest.approx(total.money)
 

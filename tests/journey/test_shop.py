@@ -115,9 +115,11 @@ def test_a_batch_saves_picks_and_answers_with_a_total_that_counts_overlap_once(s
     visitor = site.visitor().consent().answer()
     picks = [m for m in CATALOGUE.measures if "space-heating" in m.end_uses and m.share > 0.05]
     reply = visitor.report([("add", measure.id, 0) for measure in picks]).json["total"]
-    together = plan_saving(picks, CATALOGUE.home).money
-    assert together < sum(plan_saving([measure], CATALOGUE.home).money for measure in picks)
-    assert wording.money(together, "€") in reply
+    together = plan_saving(picks, CATALOGUE.reference_home).money
+    assert together < sum(
+        plan_saving([measure], CATALOGUE.reference_home).money for measure in picks
+    )
+    assert wording.money(together, CATALOGUE.homes) in reply
     assert re.search("kWh and .* kg CO₂, for a typical home", reply)
     assert set(visitor.open("/").values("[name=add][checked]")) == {m.id for m in picks}
 

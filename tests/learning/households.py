@@ -13,8 +13,8 @@ from webshop.studies.intake import Intake
 CATALOGUE = builtin_catalogue()
 BASE = starting_scale(CATALOGUE)
 START, START_SE = (np.array(list(each.values())) for each in (BASE.difficulty, BASE.se))
-MONEY = np.array([plan_saving([m], CATALOGUE.home).money for m in CATALOGUE.measures])
-ASKER = rasch.Adaptive(START, BASE.ability_sd, weight=np.maximum(MONEY, 10) ** 0.25)
+MONEY = np.array([plan_saving([m], CATALOGUE.reference_home).money for m in CATALOGUE.measures])
+ASKER = rasch.Adaptive(START, BASE.ability_sd, weight=np.sqrt(1 + MONEY))
 CHANCE_OF_YES = {"coin flips": 0.5, "all yes": 1.0, "all no": 0.0, "70% yes": 0.7}
 
 

@@ -13,7 +13,7 @@ def chance_it_applies(measure: Measure, home: Home) -> float:
         return 1
     if measure.tenants == "no" and not answers.owns:
         return 0
-    if any(concern in answers.concerns for concern in measure.avoid_when):
+    if not home.concerns.isdisjoint(measure.avoid_when):
         return 0
     if any(home.features.get(name) == 1 for name in measure.ruled_out_by):
         return 0

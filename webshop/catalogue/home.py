@@ -1,6 +1,6 @@
 """One home: the reference home, or the one that a household describes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import prod
 
 from msgspec import Struct
@@ -9,6 +9,8 @@ from webshop.catalogue.homes import ELECTRICITY, OWN_PANELS, EndUse, Homes, Opti
 from webshop.catalogue.measures import Concern
 
 HARDSHIPS: frozenset[Concern] = frozenset({"cold", "damp", "bills"})
+# A bill this far under our estimate may mean a home that is already kept too cool.
+FRUGAL_HEATING = 0.6
 Energy = dict[str, float]  # kWh a year, by carrier
 
 
@@ -37,6 +39,7 @@ class Home:
     features: dict[str, float] = field(default_factory=dict)  # the chance that it has each
     building_cost: float = 1
     has_panels: bool = False
+    concerns: frozenset[Concern] = frozenset()
 
     @property
     def in_hardship(self) -> bool:
@@ -84,8 +87,17 @@ def own_home(homes: Homes, answers: HomeAnswers) -> Home:
         building_cost=prod(option.building_cost for option in options),
         has_panels=OWN_PANELS in answers.has,
     )
+    estimated = _heating(home)
     _match_bill(home, answers.use)
-    return home
+    concerns = set(answers.concerns)
+    if _heating(home) < FRUGAL_HEATING * estimated:
+        concerns.add("frail")
+    return replace(home, concerns=frozenset(concerns))
+
+
+def _heating(home: Home) -> float:
+    heated = (name for name, use in home.homes.end_uses.items() if use.service == "heating")
+    return sum(sum(home.uses[name].values()) for name in heated)
 
 
 def _estimate(

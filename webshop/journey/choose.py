@@ -15,7 +15,6 @@ from webshop.models.records import Choice, Mark
 
 SETS = {"add": Mark.CHOSEN, "already": Mark.ALREADY_DONE, "not_for_me": Mark.NOT_FOR_ME}
 CLEARS = {"remove": Mark.CHOSEN, "not_already": Mark.ALREADY_DONE, "for_me": Mark.NOT_FOR_ME}
-SET_ASIDE = (Mark.ALREADY_DONE, Mark.NOT_FOR_ME)
 
 
 def save_activity(trial: Trial, batch: Batch) -> Marks:
@@ -32,7 +31,13 @@ def save_activity(trial: Trial, batch: Batch) -> Marks:
 
 
 def save_form(
-    trial: Trial, ticked: Marks, unticked: set[str], batch: Batch, *, leaving: bool
+    trial: Trial,
+    ticked: Marks,
+    unticked: set[str],
+    batch: Batch,
+    *,
+    leaving: bool = True,
+    place: str | None = None,
 ) -> None:
     """`batch` is what the script had not sent yet.
 
@@ -51,6 +56,8 @@ def save_form(
         if has_room:
             _log_differences(trial, logged, wanted)
         _store(trial, before, wanted)
+        if place in offered:
+            trial.place = place
         if leaving and trial.current_step == shop:
             complete_step(trial, shop)
 
@@ -77,8 +84,7 @@ def _replay(trial: Trial, batch: Batch, before: Marks, offered: set[str]) -> Mar
 
 def _log_differences(trial: Trial, logged: Marks, wanted: Marks) -> None:
     """Without script, the form is the first that we hear of a pick."""
-    # What is set aside comes last, so that the page comes back there.
-    for measure in sorted(trial.order, key=lambda each: wanted.get(each) in SET_ASIDE):
+    for measure in trial.order:
         old, new = logged.get(measure), wanted.get(measure)
         if old != new:
             trial.place = measure

@@ -129,7 +129,8 @@ class Trial(Base):
 
     @property
     def current_step(self) -> Step | None:
-        return None if self.closed or self.finished_at else self.design.steps[self.steps_done]
+        ahead = self.design.steps[self.steps_done :]
+        return ahead[0] if ahead and not self.closed else None
 
     @property
     def can_shop(self) -> bool:

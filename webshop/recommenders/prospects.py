@@ -25,6 +25,7 @@ class Prospect:
     payback: float  # years, at the middle of its cost
     open: float  # the chance that it applies and is not done yet
     readiness: float  # the Rasch model's chance
+    ease: float  # that, less what payback and a landlord take off
     chance: float  # that this household carries it out
 
     @property
@@ -35,8 +36,12 @@ class Prospect:
 def prospects(profile: Profile, catalogue: Catalogue, scale: Scale) -> dict[str, Prospect]:
     difficulties = [scale.difficulty[measure.id] for measure in catalogue.measures]
     readiness = rasch.probability(profile.ability, difficulties).tolist()
+    usual = rasch.probability(scale.ability_mean, difficulties).tolist()
     found, home = {}, profile.home
-    for measure, ready in zip(catalogue.measures, readiness, strict=True):
+    for measure, ready, common in zip(catalogue.measures, readiness, usual, strict=True):
+        # A household's habits say little about what was built into its home.
+        done = common if measure.effort == "installer" else ready
+        ease = ready * feasibility(measure, home)
         settled = bool(home.answers) and measure.settled_by_home == "yes"
         known = settled or measure.id in profile.not_done
         money, payback = worth(measure, home)
@@ -45,9 +50,10 @@ def prospects(profile: Profile, catalogue: Catalogue, scale: Scale) -> dict[str,
             measure,
             money,
             payback,
-            open=chance_it_applies(measure, home) * (1 if known else 1 - ready),
+            open=chance_it_applies(measure, home) * (1 if known else 1 - done),
             readiness=ready,
-            chance=min(1, ready * feasibility(measure, home) * follow_through),
+            ease=ease,
+            chance=min(1, ease * follow_through),
         )
     return found
 

@@ -4,22 +4,18 @@ from webshop.recommenders.listing import Listing, Profile
 from webshop.recommenders.prospects import Prospect
 
 NAMES = EASY, RIGHT, CHALLENGE = "easy", "right", "challenge"
+EASY_FROM, RIGHT_FROM = 0.55, 0.25
 
 
 def deal(listing: Listing, profile: Profile, likely: dict[str, Prospect]) -> dict[str, list[str]]:
-    """By thirds of the chance of doing it, so that every household has all three lists."""
-    offered = [measure for measure in listing.order if measure not in profile.skipped]
-    likeliest = sorted(offered, key=lambda measure: -likely[measure].chance)
-    third = {measure: NAMES[3 * n // len(offered)] for n, measure in enumerate(likeliest)}
     lists: dict[str, list[str]] = {name: [] for name in NAMES}
-    for measure in offered:
-        name, details = third[measure], likely[measure].measure
-        if name == EASY and details.effort == "installer":
-            name = RIGHT
-        if profile.home.in_hardship:  # the page then opens with the best that cost nothing
-            if details.cost_high:
-                name = RIGHT if name == EASY else name
-            elif measure in listing.highlighted:
-                name = EASY
-        lists[name].append(measure)
+    hardship = profile.home.in_hardship
+    for measure in listing.order:
+        if measure in profile.skipped:
+            continue
+        ease, details = likely[measure].ease, likely[measure].measure
+        easy = ease >= EASY_FROM and details.effort != "installer"
+        if hardship:  # the page then opens with the best that cost nothing
+            easy = not details.cost_high and (easy or measure in listing.highlighted)
+        lists[EASY if easy else RIGHT if ease >= RIGHT_FROM else CHALLENGE].append(measure)
     return lists

@@ -1,15 +1,16 @@
 """The scale learns from the site's own households."""
 
+from msgspec.structs import replace
+
 from webshop.errors import UserError
 from webshop.models.database import snapshot, transaction
 from webshop.models.studies import ScaleVersion, materials
 from webshop.studies.attempts import note_attempt, present_mark
-from webshop.studies.fitting import Refused, learn, learn_screened
+from webshop.studies.fitting import Refused, learn_screened
+from webshop.studies.follow_through import learn_follow_through
 from webshop.studies.intake import intake_answers
 from webshop.studies.scale_checks import check
 from webshop.studies.versions import add_scale, base_scale, latest_scale
-
-__all__ = ["NothingNew", "intake_answers", "learn", "recalibrate", "recalibrate_unattended"]
 
 
 class NothingNew(UserError):
@@ -29,8 +30,8 @@ def recalibrate(*, unattended: bool = False) -> ScaleVersion:
             "No household has answered the questions yet, so there is nothing to learn."
         )
     learnt = learn_screened(pinned.scale, intake, intake.in_learning_design | unattended)
-    # The new version. Whatever else is learnt joins it here, while the snapshot lasts.
-    scale = learnt.scale
+    follow_through = learn_follow_through(pinned.catalogue, learnt.scale)
+    scale = replace(learnt.scale, follow_through=follow_through)
 
     kept = int(learnt.kept.sum())
     origin = f"learnt from {kept:,} household(s) and version {base.id}"

@@ -1,7 +1,6 @@
 """A household's own pages. Each is served twice: to its cookie, and behind its private link."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from flask import Blueprint, abort, redirect, url_for
@@ -46,25 +45,21 @@ def step(trial: Trial, step_name: str) -> ResponseReturnValue:
     return onward(trial)
 
 
-def _for_cookie(page: Page, name: str, **values: Any) -> ResponseReturnValue:
-    if not (trial := own_trial(name)):
-        if page is save_batch:
+def _route(endpoint: str, page: Page, methods: str, rule: str, mailed: str | None = None) -> None:
+    @in_browser.route(rule, endpoint=endpoint, methods=methods.split())
+    def for_cookie(name: str, **values: Any) -> ResponseReturnValue:
+        if trial := own_trial(name):
+            address_household(trial)
+            return page(trial, **values)
+        if page is save_batch:  # a script would take the landing page for "saved"
             abort(404)
         return redirect(url_for("landing.study", name=name), 303)
-    address_household(trial)
-    return page(trial, **values)
 
-
-def _for_token(page: Page, token: str, **values: Any) -> ResponseReturnValue:
-    trial = trial_for_token(token) or abort(404)
-    address_household(trial)
-    return page(trial, **values)
-
-
-def _route(endpoint: str, page: Page, methods: str, rule: str, mailed: str | None = None) -> None:
-    in_browser.add_url_rule(rule, endpoint, partial(_for_cookie, page), methods=methods.split())
-    link_rule = rule if mailed is None else mailed
-    by_link.add_url_rule(link_rule, endpoint, partial(_for_token, page), methods=methods.split())
+    @by_link.route(rule if mailed is None else mailed, endpoint=endpoint, methods=methods.split())
+    def for_token(token: str, **values: Any) -> ResponseReturnValue:
+        trial = trial_for_token(token) or abort(404)
+        address_household(trial)
+        return page(trial, **values)
 
 
 _route("step", step, "GET POST", "/<word:step_name>")

@@ -25,7 +25,7 @@ def one_list_page(trial: Trial, step: Shop) -> ResponseReturnValue:
         marked = dict.fromkeys(added, Mark.CHOSEN) | dict.fromkeys(already, Mark.ALREADY_DONE)
         ever_ticked = set(form.values.get("ever_ticked", "").split())
         if form.valid:
-            save_form(trial, marked, ever_ticked - marked.keys(), sent_batch(), leaving=True)
+            save_form(trial, marked, ever_ticked - marked.keys(), sent_batch())
             return onward(trial)
     else:
         marked = marks(trial)

@@ -97,7 +97,9 @@ def _save(trial: Trial, step: Shop) -> ResponseReturnValue:
     if action in SETS_ASIDE:
         ticked[measure] = SETS_ASIDE[action]
     unticked = set(sent.get("ever_ticked", "").split()) | ({measure} if action == "undo" else set())
-    save_form(trial, ticked, unticked - ticked.keys(), sent_batch(), leaving=not action)
+    save_form(
+        trial, ticked, unticked - ticked.keys(), sent_batch(), leaving=not action, place=measure
+    )
     if not action:
         return onward(trial)
     query = {} if action == "clear" else {name: sent[name] for name in FILTERS if sent.get(name)}
