@@ -63,9 +63,9 @@ def chosen_measures(trial: Trial, marked: Marks) -> list[Measure]:
     return sorted(chosen, key=lambda measure: -worth(measure, trial.home)[0])
 
 
-def next_measures(trial: Trial, marked: Marks) -> list[Measure]:
-    """What is on offer and has no mark yet, from where the list opens."""
-    skipped, catalogue = skipped_measures(trial), trial.catalogue
+def on_offer(trial: Trial, given: Answers, marked: Marks) -> list[Measure]:
+    """What is not skipped and has none of these marks, from where the list opens."""
+    skipped, catalogue = skipped_measures(trial, given), trial.catalogue
     done = {measure.id for measure in done_measures(trial, skipped, marked)}
     gone = skipped.keys() | marked.keys() | ruled_out(catalogue.measures, trial.home, done)
     return [catalogue.by_id[m] for m in trial.order[trial.opens_at :] if m not in gone]

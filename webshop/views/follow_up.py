@@ -9,7 +9,7 @@ from webshop.journey.follow_up import answer_follow_up, follow_up_for_token, oth
 from webshop.journey.trials import trial_for_token
 from webshop.language import _, gettext
 from webshop.models.participants import Trial
-from webshop.models.plans import choices, chosen_measures, marks, next_measures
+from webshop.models.plans import answers, choices, chosen_measures, marks, on_offer
 from webshop.models.records import Barrier, Status
 from webshop.views.audience import address_household
 from webshop.views.forms import Form
@@ -76,6 +76,6 @@ def _thanks(reported: Trial, form: Form) -> ResponseReturnValue:
         before=reported,
         carried_out=[latest.catalogue.by_id[measure] for measure in latest.carried_out],
         under_way=chosen_measures(latest, marked),
-        upcoming=next_measures(latest, marked)[:NEXT_MEASURES],
+        upcoming=on_offer(latest, answers(latest), marked)[:NEXT_MEASURES],
         can_ask_follow_up=can_ask_follow_up(latest),
     )

@@ -36,7 +36,7 @@ def basket(trial: Trial, marked: Marks) -> dict[str, str]:
     chosen, home = chosen_measures(trial, marked), trial.home
     return {
         part: get_template_attribute(PARTS, f"basket_{part}")(chosen, home)
-        for part in ("total", "list")
+        for part in ("count", "total", "list")
     }
 
 

@@ -13,7 +13,15 @@ from webshop.designs.schema import Shop
 from webshop.journey.choose import save_form
 from webshop.language import _
 from webshop.models.participants import Trial
-from webshop.models.plans import Marks, answers, done_measures, marks, profile, skipped_measures
+from webshop.models.plans import (
+    Marks,
+    answers,
+    done_measures,
+    marks,
+    on_offer,
+    profile,
+    skipped_measures,
+)
 from webshop.models.records import Mark
 from webshop.recommenders.prospects import prospects
 from webshop.recommenders.reasons import match_scores, reasons
@@ -50,14 +58,15 @@ def three_lists_page(trial: Trial, step: Shop) -> ResponseReturnValue:
     # The one just set aside keeps its place for a moment, as a line with Undo.
     gone = (pointless | aside.keys()) - (aside.keys() & {trial.place})
     search = _search()
+    highlighted = [measure.id for measure in on_offer(trial, given, aside)][: step.highlight]
     shelves = []
     for name, ids in trial.lists.items():
         kept = [catalogue.by_id[measure] for measure in ids if measure not in gone]
         found = [measure for measure in kept if search.finds(measure, home)]
-        in_view = {*ids} if search else {*chosen, *trial.highlighted}
+        in_view = {*ids} if search else {*chosen, *highlighted}
         shelves.append(_shelf(name, found, in_view, aside))
     likely = prospects(household, catalogue, trial.scale)
-    on_offer = [likely[m] for ids in trial.lists.values() for m in ids]
+    offered = [likely[m] for ids in trial.lists.values() for m in ids]
     shown = {measure.id for shelf in shelves for measure in shelf.first + shelf.more}
     return form.page(
         "household/three_lists.html",
@@ -65,9 +74,11 @@ def three_lists_page(trial: Trial, step: Shop) -> ResponseReturnValue:
         step=step,
         home=home,
         shelves=shelves,
+        measures=catalogue.by_id,
+        highlighted=highlighted,
         cards=cards(trial, "h3"),
-        reasons=reasons(on_offer, household),
-        match=match_scores(on_offer) if trial.design.arm(trial.arm).match_score else {},
+        reasons=reasons(offered, household),
+        match=match_scores(offered) if trial.design.arm(trial.arm).match_score else {},
         chosen=chosen,
         aside=aside,
         can_undo=[catalogue.by_id[m] for m in aside if m not in household.skipped],
