@@ -1,6 +1,6 @@
 """Which measures can apply to a home, and are safe to advise there."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from math import prod
 
 from webshop.catalogue.home import Home
@@ -20,14 +20,17 @@ def chance_it_applies(measure: Measure, home: Home) -> float:
     return prod(home.features.get(name, 1) for name in measure.needs)
 
 
-def ruled_out(measures: Iterable[Measure], home: Home, done: Collection[str]) -> set[str]:
+def ruled_out(
+    measures: Iterable[Measure], home: Home, done: Iterable[str], not_done: Iterable[str] = ()
+) -> set[str]:
     """By the home, or by what it has done: no film on windows that are double glazed already."""
     if not home.answers:
         return set()
+    facts = {*done, *(f"not:{measure}" for measure in not_done)}
     return {
         measure.id
         for measure in measures
-        if not chance_it_applies(measure, home) or any(m in done for m in measure.ruled_out_by)
+        if not chance_it_applies(measure, home) or not facts.isdisjoint(measure.ruled_out_by)
     }
 
 

@@ -34,7 +34,10 @@ def skipped_measures(trial: Trial, given: Answers | None = None) -> dict[str, bo
     skipped = {measure: bool(answer) for measure, answer in given.items() if answer is not False}
     skipped |= dict.fromkeys(trial.carried_out, True)
     done = {measure for measure in skipped if skipped[measure]}
-    return dict.fromkeys(ruled_out(trial.catalogue.measures, trial.home, done), False) | skipped
+    impossible = ruled_out(
+        trial.catalogue.measures, trial.home, done, given.keys() - skipped.keys()
+    )
+    return dict.fromkeys(impossible, False) | skipped
 
 
 def profile(trial: Trial, given: Answers) -> Profile:
