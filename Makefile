@@ -1,13 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PORT ?= 8000
+AXE := .venv/node_modules/axe-core/axe.min.js
 
 .PHONY: run test test-slow lint translations
 
 run: .venv/.run
 	@$(BIN)/wattnext serve --port $(PORT)
 
-test: .venv/.dev
+test: .venv/.dev $(AXE)
 	$(BIN)/pytest -n 2
 
 test-slow: .venv/.dev
@@ -27,6 +28,10 @@ translations: .venv/.dev
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Wattnext needs Python 3.11 or newer. Try: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
+
+# Without npm, the accessibility test is skipped.
+$(AXE): | $(BIN)/pip
+	-npm install --silent --no-save --ignore-scripts --prefix .venv axe-core@4
 
 .venv/.run: pyproject.toml | $(BIN)/pip
 	@echo "Installing Wattnext in .venv, which takes a minute the first time."

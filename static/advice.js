@@ -59,13 +59,22 @@ function search(delay) {
   timer = setTimeout(redraw, delay);
 }
 
+function showEverything() {
+  for (const filter of filters) filter.value = "";
+  search(0);
+}
+
 form.addEventListener("click", (event) => {
+  const wanted = event.target.closest(".picked a")?.hash;
+  if (wanted && document.querySelector(`${wanted}.out-of-view`)) {
+    pressed = { measure: wanted.replace("#m-", ""), at: "lists" };
+    return showEverything();
+  }
   const button = event.target.closest("[name=press]");
   if (!button) return;
   event.preventDefault();
   const [action, measure] = button.value.split(":");
-  if (action === "clear") for (const filter of filters) filter.value = "";
-  if (!measure) return search(0);
+  if (!measure) return action === "clear" ? showEverything() : search(0);
   const item = button.closest("li");
   if (event.detail > 1 || item.classList.contains("leaving")) return; // a double tap
   item.classList.add("leaving");

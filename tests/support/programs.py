@@ -24,6 +24,15 @@ def shared(path):
 def program(name, *candidates):
     if found := next(filter(None, (shutil.which(str(each)) for each in candidates)), None):
         return Path(found)
+    return missing(name)
+
+
+def axe_source():
+    path = PROJECT / ".venv/node_modules/axe-core/axe.min.js"
+    return path.read_text("utf-8") if path.exists() else missing("axe-core")
+
+
+def missing(name):
     if os.getenv("WATTNEXT_TEST_REQUIRE_PROGRAMS"):
         pytest.fail(f"{name} is required, and is not installed")
     pytest.skip(f"{name} is not installed")

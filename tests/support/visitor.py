@@ -1,7 +1,7 @@
 """A household without JavaScript. It checks the HTML of every page that it gets."""
 
 import json
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import html5lib
 from bs4 import BeautifulSoup
@@ -53,17 +53,21 @@ class Visitor:
     def values(self, selector, attribute="value"):
         return [element[attribute] for element in self.page.select(selector)]
 
-    def form(self, fields=()):
+    def form(self, fields=(), selector="form"):
         """The page's form as (action, data), to send now or later."""
-        form = self.page.form
+        form = self.page.select_one(selector)
         hidden = {box["name"]: box["value"] for box in form.select("input[type=hidden]")}
         return form.get("action", self.url), hidden | dict(fields)
 
     def send(self, form):
         return self.open(form[0], "POST", form[1])
 
-    def submit(self, fields=()):
-        return self.send(self.form(fields))
+    def submit(self, fields=(), selector="form"):
+        return self.send(self.form(fields, selector))
+
+    def follow(self, text):
+        [link] = [each for each in self.page("a") if text in each.text]
+        return self.open(urljoin(self.url, link["href"]))
 
     @property
     def radio_names(self):

@@ -1,0 +1,38 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support.programs import program
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = program("Chromium", "chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def live(local_site, mailbox):
+    site = local_site.with_settings(smtp_url=mailbox.url)
+    with site.serve() as server:
+        site.url = server.url
+        yield site
+
+
+@pytest.fixture
+def visit(browser, live):
+    contexts, faults = [], []
+
+    def new_page(path="", **options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda r: r.url.startswith(live.url) or faults.append(r.url))
+        page.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
+        page.goto(live.url + path)
+        return page
+
+    yield new_page
+    for context in contexts:
+        context.close()
+    assert faults == []
