@@ -88,3 +88,4 @@ form.addEventListener("input", ({ target }) => filters.includes(target) && searc
 form.addEventListener("saving", () => ((unsaved = true), changes++));
 form.addEventListener("saved", () => ((unsaved = false), (offline.hidden = true), redraw()));
 form.addEventListener("unsaved", () => (offline.hidden = false));
+form.addEventListener("refused", () => location.reload());

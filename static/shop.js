@@ -57,9 +57,9 @@ async function send() {
   try {
     const response = await fetch(form.dataset.activity, { method: "POST", body, keepalive: true });
     // Only a batch that the server refused outright is not worth sending again.
-    if (response.ok || response.status === 400) {
+    if (response.ok || [400, 409].includes(response.status)) {
       queue = queue.filter((event) => event.number > newest);
-      if (newest >= lastPick) tell("saved");
+      if (newest >= lastPick) tell(response.ok ? "saved" : "refused");
     }
     const basket = await response.json();
     if (newest >= shown) {

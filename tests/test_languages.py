@@ -67,12 +67,12 @@ def test_the_browser_picks_the_language(local_site, header, language):
 def test_a_switch_lasts_through_the_journey_and_its_mail(site, mailbox):
     visitor = site.visitor().open("/s/advice").follow("Nederlands")
     assert visitor.consent("ann@example.org", study="advice").page.h1.text == "Je woning"
-    assert visitor.follow("English").submit(OWNER).page.h1.text == "What do you do already?"
-    visitor.follow("Nederlands")
+    assert visitor.switch_language().submit(OWNER).page.h1.text == "What do you do already?"
+    visitor.switch_language().open(visitor.url + "?lang=en")  # as a link scanner might
     assert site.visitor().open("/").page.html["lang"] == "en"
     with days_later(29):
         site.run("send-due")
-    assert mailbox.messages[0]["Subject"] == "Hoe ging het energie besparen?"
+    assert mailbox.messages[0]["Subject"] == "Hoe ging het met energie besparen?"
     assert site.export("advice")["participants"][0]["language"] == "nl"
     assert "Switch off" in site.export("advice")["measures"][0]["title"]
 

@@ -74,7 +74,7 @@ def test_a_new_version_shows_what_moved_and_only_following_studies_take_it(site,
     assert site.run("scale", "show", 2) == output
     assert [line.split("; ")[1] for line in site.run("scale", "list").splitlines()] == [
         "used by tailoring",
-        "used by following",
+        "used by advice, following",
     ]
 
     midway.answer()

@@ -32,7 +32,7 @@ CONCERNS = {
     "cold": later("My home is often cold"),
     "damp": later("There is damp or mould"),
     "bills": later("The energy bills are hard to pay"),
-    "frail": later("Someone here needs extra warmth: a baby, or someone old or ill"),
+    "frail": later("Someone here is over 70, ill, or a baby"),
 }
 LISTS = {
     "easy": (later("Easy wins"), later("The ones you are most likely to do"), "zap"),

@@ -112,8 +112,6 @@ def carrier_name(carrier: str, homes: Homes) -> str:
 
 def own_figures(measure: Measure, home: Home) -> str:
     """The sum for this home, where the catalogue's text gives it for the reference home."""
-    if not measure.end_uses:
-        return ""
     used = [name for name in measure.end_uses if home.uses[name]]
     names = [say(home.homes.end_uses[name].label) for name in used]
     return _(
@@ -151,8 +149,8 @@ def period(days: int) -> str:
     return ngettext("%(num)s week", "%(num)s weeks", days // 7) % {"num": days // 7}
 
 
-def day(when: date) -> str:
-    return format_date(when, "d MMMM", locale=spoken.get())
+def day(when: date, pattern: str = "d MMMM") -> str:
+    return format_date(when, pattern, locale=spoken.get())
 
 
 def code(characters: str) -> str:

@@ -1,6 +1,7 @@
 """What holds for every home that can be described, and every plan."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from webshop.catalogue import builtin_catalogue
 from webshop.catalogue.applicability import ruled_out
 from webshop.catalogue.home import HomeAnswers, own_home
-from webshop.catalogue.savings import after, cost, counted, plan_saving
+from webshop.catalogue.savings import cost, counted, plan_saving
 from webshop.catalogue.scale import starting_scale
 from webshop.recommenders import RANKERS, three_lists
 from webshop.recommenders.listing import Profile
@@ -86,11 +87,23 @@ def test_a_total_is_at_most_its_parts_in_any_order(home, wanted):
     assert total.own_use <= home.energy["electricity"] * HOMES.daylight_share + 1e-6
 
 
-@given(homes, ids)
-def test_what_is_left_after_a_plan_is_what_it_did_not_save(home, wanted):
-    plan = [measure for measure in plan_in(home, wanted) if not measure.generates_kwh]
-    left = sum(after(plan, home).energy.values())
-    assert left == pytest.approx(sum(home.energy.values()) - plan_saving(plan, home).kwh)
+@given(homes, ids, st.integers(0, 79))
+def test_two_rounds_save_what_one_plan_would(home, wanted, split):
+    plan = plan_in(home, wanted)
+    first = plan_saving(plan[:split], home)
+    second = plan_saving(plan[split:], replace(home, carried_out=tuple(plan[:split])))
+    assert first.plus(second).money == pytest.approx(plan_saving(plan, home).money, abs=1e-6)
+
+
+def test_a_new_boiler_and_a_hybrid_are_both_paid_for():
+    plan = [MEASURES["condensing-boiler"], MEASURES["hybrid-heat-pump"]]
+    assert counted(plan, described()) == plan
+
+
+def test_a_hot_water_tank_adds_no_cost_to_a_heat_pump():
+    plan = [MEASURES["heat-pump-water-heater"], MEASURES["heat-pump"]]
+    assert counted(plan, described()) == plan[1:]
+    assert plan_saving(plan, described("heat-pump")).kwh == 0
 
 
 @given(homes)
@@ -127,7 +140,7 @@ def test_nothing_that_cannot_apply_or_could_harm_is_listed(home, ability, ranker
         assert plan_saving([MEASURES[measure]], home).kwh > 0
     assert all(MEASURES[measure].effort != "installer" for measure in lists["easy"])
     if home.in_hardship and ranker == "expected-saving":
-        assert not any(MEASURES[m].cost_high for m in listing.highlighted + lists["easy"])
+        assert not any(MEASURES[m].cost_high for m in listing.highlighted[:3] + lists["easy"])
 
 
 def test_no_text_advises_under_18_degrees_for_a_room_in_use():

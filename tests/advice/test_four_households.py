@@ -35,8 +35,7 @@ HOUSEHOLDS = {
         "home": home("rent", "flat", "1975-1991", "district", "4", "dishwasher tumble-dryer"),
         "does": EVERYONE + "dryer-filter close-doors close-curtains computer-sleep unused-rooms",
         "sensible": "short-showers saving-shower-head basin-wash line-dry led-bulbs thermostat-19 "
-        "standby-strip away-setback night-setback dishwasher-eco washing-up-bowl jumper-first "
-        "unused-rooms",
+        "standby-strip away-setback night-setback dishwasher-eco washing-up-bowl jumper-first",
         "always": "short-showers led-bulbs",
     },
     "frugal pensioner in an old gas-heated house": {
@@ -46,8 +45,7 @@ HOUSEHOLDS = {
         "unplug-chargers cold-tap wash-at-30 track-use standby-strip outside-light bleed-radiators "
         "defrost-freezer radiators-clear condensing-boiler",
         "sensible": "double-glazing cavity-wall roof-insulation floor-insulation boiler-flow-60 "
-        "led-bulbs draught-strips boiler-eco-mode saving-shower-head solar-panels short-showers "
-        "standby-strip",
+        "led-bulbs draught-strips boiler-eco-mode saving-shower-head solar-panels",
         "always": "double-glazing",
     },
     "owner with a heat pump and solar panels": {
@@ -77,5 +75,8 @@ def test_the_top_five(local_site, name):
             advised(local_site, household["home"], lambda m, d=does: "yes" if m in d else "no")
         )
         assert len(five) == 5
-        assert set(household["always"].split()) <= set(five) <= set(household["sensible"].split())
+        # Seven questions cannot find all that is done already; one tap sets such a card aside.
+        new = set(five) - set(does)
+        assert len(new) >= 3
+        assert set(household["always"].split()) <= new <= set(household["sensible"].split())
         assert len({MEASURES[measure].end_uses for measure in five}) >= 2

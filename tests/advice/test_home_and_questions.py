@@ -17,8 +17,8 @@ def exported(site, table="participants"):
 
 @pytest.mark.parametrize("language", ["en", "nl"])
 def test_typed_numbers_mean_what_was_meant_in_either_language(local_site, language):
-    uses = ["1200", "1.200", "1,200", "1 200", "1\N{NO-BREAK SPACE}200", "1.200,0", "1200 m3"]
-    prices = ["1,25", "1.25", "€ 1,25", "1,250", "1.250", "1,25 euro", "€1.25/m³"]
+    uses = ["1200", "1.200", "1,200", "1 200", "1\N{NO-BREAK SPACE}200", "1.200,0", "ca. 1200 kuub"]
+    prices = ["1,25", "1.25", "€ 1,25", "1,250", "1.250", "125 cent", "€1.25/m³"]
     for use, price in zip(uses, prices, strict=True):
         typed = {"use-gas": use, "price-gas": price, "price-electricity": "0,21", "use-heat": "0"}
         visitor = at_home(local_site, HTTP_ACCEPT_LANGUAGE=language).submit(OWNER | typed)
@@ -39,7 +39,7 @@ def test_a_whole_number_is_among_the_readings_of_any_grouping(number):
     ("field", "typed", "question"),
     [
         ("price-electricity", "21", "from 0.05 to 1.2"),
-        ("price-electricity", "21 cent", "from 0.05 to 1.2"),
+        ("use-gas", "120", "for a whole year"),
         ("use-gas", "1,2", "from 10 to 9,000"),
         ("use-gas", "12 00", "from 10 to 9,000"),
         ("use-gas", "1200 kWh", "in m³"),
@@ -93,6 +93,7 @@ def test_an_answer_sent_again_or_at_once_does_not_answer_the_next_question(site)
 def test_back_reopens_one_question_however_often_it_is_sent(site):
     visitor = at_home(site).submit(OWNER).submit({"answer": "no"})
     second = asked(visitor)
+    assert "back" in visitor.values("[name=answer]")
     back = visitor.submit({"answer": "yes"}).form({"answer": "back"})
     assert asked(visitor.send(back).send(back)) == second
     answer_all(visitor, "no")
@@ -132,3 +133,8 @@ def test_the_outside_driver_gets_through(local_site, household):
         for seed in range(4):
             assert household(seed).walk(f"{server.url}/s/advice").pages[-1].url.endswith("/plan")
     assert [row["n_chosen"] for row in exported(local_site)] == ["3"] * 4
+
+
+def test_a_very_low_use_is_taken_once_it_is_confirmed(local_site):
+    low = OWNER | {"use-gas": "120"}
+    assert at_home(local_site).submit(low).submit(low).step == "questions"

@@ -29,7 +29,7 @@ def test_there_are_three_lists_and_every_card_says_why_it_is_there(local_site):
     assert all(each.select_one(".reason").text.strip() for each in visitor.page.select(".card"))
     assert sorted(top(visitor)) == sorted(visitor.highlighted) and len(top(visitor)) == 5
     assert not visitor.page.select(".more .highlighted")
-    assert "match" not in visitor.text
+    assert not visitor.page.select(".match")
 
 
 def test_cards_give_this_homes_figures_with_both_sides_and_payback(local_site):
@@ -111,3 +111,22 @@ def test_the_parts_combine_in_any_design(local_site, tmp_path):
         visitor.answer() if edits[1] in mix else answer_all(visitor)
         assert ("heat-pump" in visitor.offered) == (edits[0] in mix)
         assert "Your code" in visitor.choose(visitor.highlighted[0]).text
+
+
+def test_a_view_of_what_another_tab_withdrew_loses_no_pick(local_site):
+    visitor = advised(local_site, reply="unsure")
+    visitor.open("/s/advice/home").submit(OWNER | {"concern": "cold"})
+    reply = visitor.report([("view", "thermostat-19", 2), ("add", "kettle", 1)])
+    assert reply.json["count"] == "1"
+
+
+def test_a_dutch_search_knows_the_usual_words(local_site):
+    visitor = advised(local_site, reply="unsure", HTTP_ACCEPT_LANGUAGE="nl")
+    for words, measure in {"Dakisolatie": "roof-insulation", "spouwmuur": "cavity-wall"}.items():
+        assert press(visitor, "search", q=words).offered == [measure]
+
+
+def test_a_tenant_with_single_glazing_is_pointed_to_the_landlord(local_site):
+    for concern in ("none", "cold"):
+        visitor = advised(local_site, TENANT | {"has": "single-glazing", "concern": concern})
+        assert "Ask your landlord in writing" in visitor.text

@@ -114,3 +114,20 @@ def test_next_household_leaves_nothing_of_the_last(site):
     assert visitor.page.select("footer .next-household")  # for one that stops halfway
     assert visitor.send(old_form).status == 400
     assert "LED bulbs" in site.visitor().open(link).text
+
+
+def test_a_code_typed_on_a_shared_tablet_leaves_no_link_behind(local_site):
+    code = planned(local_site).page.select_one(".code").text
+    tablet = local_site.visitor().open("/s/advice?shared").follow("Find your plan")
+    assert tablet.submit({"code": code}).url == "/s/advice/plan"
+    assert not [link for link in tablet.values("[href]", "href") if "/my/" in link]
+    assert tablet.submit(selector=".next-household").open("/s/advice/plan").url == "/s/advice"
+
+
+def test_a_lost_link_is_not_that_of_an_experiment_under_way(site, mailbox):
+    link = planned(site, email="ann@example.org").values("a.link", "href")[0]
+    site.visitor().consent("ann@example.org").answer()
+    site.run("send-due")
+    find(site, email="ann@example.org")
+    site.run("send-due")
+    assert [main_link(mail) for mail in mailbox.messages] == [link] * 2

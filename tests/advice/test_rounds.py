@@ -1,10 +1,10 @@
 import pytest
 
-from tests.support.advice import OWNER, advised, at_home, follow_up, top
+from tests.support.advice import OWNER, TENANT, advised, answer_all, at_home, follow_up, top
 from tests.support.site import days_later
 from tests.support.smtp import main_link
 from webshop import wording
-from webshop.catalogue import builtin_catalogue
+from webshop.catalogue import BUILTIN_HOMES, builtin_catalogue
 from webshop.catalogue.home import HomeAnswers, own_home
 from webshop.catalogue.savings import plan_saving
 from webshop.models.studies import materials, study_named
@@ -136,8 +136,65 @@ def test_enough_follow_ups_replace_the_assumed_chance(local_site, mailbox, monke
     assert learnt() == {}
     report(1)
     rates = learnt()
-    assert rates["short-showers"] == rates["kettle"] == 0.1 and rates["standby-strip"] == 1.5
+    assert (rates["short-showers"], rates["kettle"]) == pytest.approx((0.08, 0.08))
+    assert rates["standby-strip"] == pytest.approx(1.8)
     assert "cavity-wall" not in rates
     after = top(advised(site, reply="unsure"))
     assert "short-showers" in set(before) - set(after)
     assert "standby-strip" in set(after) - set(before)
+
+
+def test_a_tab_from_the_last_round_changes_nothing(site, mailbox):
+    visitor = advised(site, reply="unsure", email="ann@example.org")
+    shop = visitor.form({"add": "kettle"})
+    dates = visitor.send(shop).form({"when-kettle": "", "done": "kettle"}, "#progress")
+    follow_up(site, mailbox).submit({"status-kettle": "dropped"})
+    before = site.export("advice")
+    assert visitor.send(shop).status == visitor.send(dates).status == 409
+    assert site.export("advice") == before
+
+
+def test_the_household_and_the_town_see_the_same_saving_whatever_overlaps(site, mailbox):
+    planned(site, "jumper-first", "hybrid-heat-pump")
+    thanks = follow_up(site, mailbox).answer("done")
+    thanks.submit().follow("Change my plan").choose("thermostat-19", "heat-pump")
+    total = worth("thermostat-19", "heat-pump")
+    assert f"save about {total}" in follow_up(site, mailbox).answer("done").text
+    assert f"{total}  Money a year" in site.run("summary", "advice")
+
+
+def test_a_home_described_anew_includes_what_was_done_to_it(site, mailbox):
+    planned(site, "heat-pump", "short-showers")
+    thanks = follow_up(site, mailbox).answer("done")
+    link, now = thanks.url, OWNER | {"home-heating": "heat-pump", "use-electricity": "5000"}
+    thanks.follow("Choose my next").follow("Change my home").submit(now)
+    fresh = advised(site, now, "unsure")
+    savings = [v.page.select_one("#m-saving-shower-head .saving").text for v in (thanks, fresh)]
+    assert savings[0] == savings[1]
+    assert worth("heat-pump", "short-showers") in thanks.open(link).text
+
+
+def test_what_is_ticked_off_stays_when_the_home_catches_up(local_site):
+    visitor = planned(local_site, "solar-panels")
+    visitor.submit({"when-solar-panels": "", "done": "solar-panels"}, "#progress")
+    visitor.open("/s/advice/home").submit(OWNER | {"has": "own-panels"})
+    assert visitor.values("[name=done][checked]") == ["solar-panels"]
+
+
+def test_one_that_left_halfway_keeps_its_home_and_what_it_did(site, mailbox):
+    at_home(site, "ann@example.org").submit(OWNER | {"concern": "cold"})
+    visitor = follow_up(site, mailbox).submit({"other": "led-bulbs"}).follow("Get my advice")
+    assert "cold" in visitor.values("[checked]")
+    answer_all(visitor.submit(OWNER | {"concern": "cold"}), "unsure")
+    assert "led-bulbs" not in visitor.offered
+    visitor.choose("kettle")
+    assert "1  Chose a measure" in site.run("summary", "advice")
+
+
+def test_a_home_that_a_new_homes_file_cannot_describe_keeps_the_old_one(site, mailbox, tmp_path):
+    advised(site, TENANT, "unsure", "ann@example.org").choose("kettle")
+    renamed = BUILTIN_HOMES.read_text("utf-8").replace("heating.district", "heating.network")
+    (tmp_path / "homes.toml").write_text(renamed, "utf-8")
+    site.run("homes", "import", tmp_path / "homes.toml")
+    visitor = follow_up(site, mailbox).answer("done").follow("Choose my next")
+    assert "district heat" in visitor.text and "boiler-flow-60" not in visitor.offered

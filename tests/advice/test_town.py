@@ -69,6 +69,7 @@ def test_a_bad_organiser_changes_nothing(local_site, arguments, message):
 def test_its_own_prices_and_currency_reach_new_households_only(site, tmp_path):
     earlier = advised(site, reply="unsure").choose("led-bulbs")
     edits = [('"€"', '"£"'), ("price = 0.26", "price = 0.52"), ("factor = 1", "factor = 2")]
+    edits += [("August 2026", "2027"), ("augustus 2026", "2027")]
     for price in ("£160", "€79", "£160"):  # and back again
         site.run("homes", "import", edited_homes(site, tmp_path, *edits * (price != "€79")))
         later = advised(site, reply="unsure").choose("led-bulbs")
@@ -95,6 +96,7 @@ def test_a_number_with_two_plausible_readings_gets_a_question(local_site, tmp_pa
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
+        ("price = 0.157", "price = 0.17", "prices_basis still"),
         ("price = 0.157", "price = 1.38", "is for one kWh"),
         ("price = 0.157", "price = 0,157", "line"),
         ("price = 0.157", "price = -1", "carriers"),
@@ -118,7 +120,13 @@ def test_the_summary_counts_reach_and_claims_no_saving_before_a_follow_up(site, 
     advised(site, TENANT | {"concern": "cold"})
     advised(site, reply="unsure").choose("led-bulbs")
     text = site.run("summary", "advice", "--out", tmp_path / "s.html")
-    for line in ("3  Started", "2  Got advice", "1  Made a plan", "1  Rent their", "1  Are cold"):
+    for line in (
+        "3  Started",
+        "2  Got advice",
+        "1  Chose a measure",
+        "1  Rent their",
+        "1  Are cold",
+    ):
         assert line in text
     reported, planned = text.split("REPORTED SAVINGS")[1].split("PLANNED SAVINGS")
     assert "Nothing yet" in reported and "€79  Money a year" in planned

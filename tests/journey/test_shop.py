@@ -120,7 +120,7 @@ def test_a_batch_saves_picks_and_answers_with_a_total_that_counts_overlap_once(s
         plan_saving([measure], CATALOGUE.reference_home).money for measure in picks
     )
     assert wording.money(together, CATALOGUE.homes) in reply
-    assert re.search("kWh and .* kg CO₂, for a typical home", reply)
+    assert re.search("kWh and .* kg of CO₂, for a typical home", reply)
     assert set(visitor.open("/").values("[name=add][checked]")) == {m.id for m in picks}
 
 

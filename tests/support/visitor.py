@@ -65,6 +65,10 @@ class Visitor:
     def submit(self, fields=(), selector="form"):
         return self.send(self.form(fields, selector))
 
+    def switch_language(self):
+        button = self.page.select_one("button.language")
+        return self.send((button["formaction"], self.form(selector="#language")[1]))
+
     def follow(self, text):
         [link] = [each for each in self.page("a") if text in each.text]
         return self.open(urljoin(self.url, link["href"]))

@@ -1,6 +1,6 @@
 """The measures on offer, and the homes that their figures are for."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from msgspec import Struct, field
@@ -45,6 +45,7 @@ class Catalogue(Struct, frozen=True, eq=False, dict=True):
         return self._translated.get(language, self)
 
 
+@cache
 def builtin_catalogue() -> Catalogue:
     measures = read_measures(read_table(DATA / "measures.csv"))
     translations = {

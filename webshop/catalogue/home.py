@@ -6,11 +6,11 @@ from math import prod
 from msgspec import Struct
 
 from webshop.catalogue.homes import ELECTRICITY, OWN_PANELS, EndUse, Homes, Option
-from webshop.catalogue.measures import Concern
+from webshop.catalogue.measures import Concern, Measure
 
 HARDSHIPS: frozenset[Concern] = frozenset({"cold", "damp", "bills"})
 # A bill this far under our estimate may mean a home that is already kept too cool.
-FRUGAL_HEATING = 0.6
+FRUGAL_HEATING = 0.75
 Energy = dict[str, float]  # kWh a year, by carrier
 
 
@@ -24,10 +24,17 @@ class HomeAnswers(Struct, frozen=True):
     concerns: tuple[Concern, ...] = ()
     use: Energy = {}
     prices: dict[str, float] = {}  # per kWh
+    includes: tuple[str, ...] = ()  # measures that were carried out before this was said
 
     @property
     def in_hardship(self) -> bool:
         return not HARDSHIPS.isdisjoint(self.concerns)
+
+    def fit(self, homes: Homes) -> bool:
+        """A newer homes file may lack an option that was once chosen."""
+        kinds = self.dwelling in homes.dwellings and self.age in homes.ages
+        carriers = (self.use | self.prices).keys() <= homes.carriers.keys()
+        return kinds and self.heating in homes.heating and carriers
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +47,7 @@ class Home:
     building_cost: float = 1
     has_panels: bool = False
     concerns: frozenset[Concern] = frozenset()
+    carried_out: tuple[Measure, ...] = ()  # since it was described; `uses` are from before
 
     @property
     def in_hardship(self) -> bool:
@@ -62,13 +70,8 @@ def reference_home(homes: Homes) -> Home:
 
 
 def own_home(homes: Homes, answers: HomeAnswers) -> Home:
-    # A newer homes file may lack an option that was once chosen; it then changes nothing.
-    picked = (
-        homes.dwellings.get(answers.dwelling),
-        homes.ages.get(answers.age),
-        homes.heating.get(answers.heating),
-    )
-    options = [option for option in picked if option]
+    dwelling, age = homes.dwellings[answers.dwelling], homes.ages[answers.age]
+    options = [dwelling, age, homes.heating[answers.heating]]
     features = {
         name: float(name in answers.has)
         if feature.tick_box

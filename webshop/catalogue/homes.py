@@ -77,7 +77,7 @@ class Homes(Part, frozen=True, eq=False):
     end_uses: dict[Key, EndUse]
     people: Positive = 3
     cost_factor: Positive = 1
-    daylight_share: Share | None = None
+    daylight_share: Annotated[float, Meta(ge=0, le=0.9)] | None = None
     features: dict[Key, Feature] = field(default_factory=dict)
     dwellings: dict[Key, Option] = field(default_factory=dict)
     ages: dict[Key, Option] = field(default_factory=dict)

@@ -49,3 +49,4 @@ class Measure(Struct, frozen=True, forbid_unknown_fields=True):
     avoid_when: tuple[Concern, ...] = ()
     ruled_out_by: tuple[str, ...] = ()
     settled_by_home: Literal["yes", "no"] = "no"
+    keywords: str = ""

@@ -36,7 +36,7 @@ def read_measures(table: Table) -> tuple[Measure, ...]:
 
 def read_translation(table: Table) -> dict[str, dict[str, str]]:
     """An empty cell leaves the original, so that no warning can go missing."""
-    columns = _columns(table, dict.fromkeys(("id", *HOUSEHOLD_TEXT), True))
+    columns = _columns(table, dict.fromkeys(("id", *HOUSEHOLD_TEXT), True) | {"keywords": False})
     return {
         row[columns["id"]]: {name: row[n] for name, n in columns.items() if row[n]}
         for row in map(table.row, range(len(table.row_numbers)))
@@ -71,7 +71,8 @@ def read_homes(path: Path, measures: tuple[Measure, ...]) -> Homes:
             raise UserError(
                 f"{path.name}: the price of {name} is for one kWh, and comes to "
                 f"{carrier.price * bill.kwh_per_unit:.2f} for each {bill.unit}. "
-                "That is outside its own bill.price."
+                "That is outside its own bill.price. "
+                f"Divide the price on a bill by {bill.kwh_per_unit:g}."
             )
     return homes
 

@@ -20,10 +20,12 @@ class Organiser(Struct, frozen=True):
     help: Links = ()
 
     def help_for(self, home: Home) -> tuple[Link, ...]:
-        return self.help + home.homes.help if home.in_hardship else ()
+        if not (home.answers and home.in_hardship):
+            return ()
+        return self.help + home.homes.help + (home.homes.subsidies if home.answers.owns else ())
 
     def subsidies_for(self, chosen: list[Measure], home: Home) -> tuple[Link, ...]:
-        """Its own always. The country's are for an owner's larger jobs."""
-        owns = home.answers and home.answers.owns
+        """Its own always. The country's are for an owner's larger jobs, or come with the help."""
+        owns = home.answers and home.answers.owns and not home.in_hardship
         large = owns and any(measure.effort == "installer" for measure in chosen)
         return self.subsidies + (home.homes.subsidies if large else ())

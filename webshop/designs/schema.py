@@ -122,6 +122,10 @@ class Design(Part, frozen=True):
     def __post_init__(self) -> None:
         if self.keeps_learning and not self.follows_latest_scale:
             raise ValueError("keeps_learning needs follows_latest_scale = true")
+        if self.follow_up.next_round and not self.plan.interactive:
+            raise ValueError("follow_up.next_round needs plan.interactive = true")
+        if self.plan.interactive and any(step.name == "stop" for step in self.steps):
+            raise ValueError("No step can be named 'stop': that link stops a household's mail")
         core = [type(step) for step in self.steps if not isinstance(step, Questionnaire)]
         if core not in ([Questions, Shop], [AboutHome, Questions, Shop]):
             raise ValueError(

@@ -63,6 +63,11 @@ class Case:
         return sorted(self.reports.keys() - {choice.measure_id for choice in self.choices})
 
 
+def scale_versions(study: Study) -> list[int]:
+    used = select(Trial.scale_id).join(Trial.participant).where(Participant.study_id == study.id)
+    return sorted({study.scale_id, *db.session.scalars(used.distinct())})
+
+
 def cases(study: Study) -> Iterator[Case]:
     after = 0
     while trials := db.session.scalars(

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from webshop.errors import UserError
-from webshop.exports.cases import cases
+from webshop.exports.cases import cases, scale_versions
 from webshop.exports.participants import trial_tables
 from webshop.exports.records import LONG_TABLES
 from webshop.exports.reference import CODEBOOK_HEADER, codebook, measure_columns
@@ -37,8 +37,11 @@ def export_csv(study: Study, folder: Path) -> dict[str, int]:
 
 def _write(study: Study, folder: Path) -> dict[str, int]:
     snapshot()
-    versions = {study.scale_id}
-    tables = [*trial_tables(study.design, materials(study.scale_id).catalogue.homes), *LONG_TABLES]
+    versions = scale_versions(study)
+    homes = (
+        [materials(version).catalogue.homes for version in versions] if study.design.home else []
+    )
+    tables = [*trial_tables(study.design, homes), *LONG_TABLES]
     columns = {table.name: table.columns for table in tables}
     columns["measures"] = measure_columns(study.scale_id)
     headers = {name: [column.name for column in each] for name, each in columns.items()}
@@ -61,11 +64,10 @@ def _write(study: Study, folder: Path) -> dict[str, int]:
         for name, header in headers.items():
             writers[name].writerow(header)
         for case in cases(study):
-            versions.add(case.trial.scale_id)
             for table in tables:
                 for row in table.rows(case):
                     write(table.name, row)
-        for version in sorted(versions):
+        for version in versions:
             described = measure_columns(version)
             for measure in materials(version).catalogue.measures:
                 write("measures", [column.value(measure) for column in described])

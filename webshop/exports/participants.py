@@ -17,7 +17,7 @@ FOLLOW_UP_ONLY = "Empty until the follow-up is answered, and where n_chosen is"
 ADDRESS = re.compile(r"[^\s@]+ ?@ ?[^\s@]+\.[^\W\d_]{2,}")  # not "2 lamps @ 2.50"
 
 
-def trial_tables(design: Design, homes: Homes) -> list[Table]:
+def trial_tables(design: Design, homes: list[Homes]) -> list[Table]:
     scores = [
         Column(
             f"{scale.name}_score",

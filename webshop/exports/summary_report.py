@@ -8,7 +8,8 @@ from flask import render_template
 
 from webshop import labels, wording
 from webshop.catalogue import Catalogue
-from webshop.exports.summary import Summary, Total
+from webshop.catalogue.savings import Saving
+from webshop.exports.summary import Summary
 from webshop.language import Language, _, gettext, speaking
 from webshop.models.database import now
 from webshop.models.studies import Study, materials
@@ -35,8 +36,10 @@ def report(study: Study, summary: Summary, language: Language, form: Literal["tx
         return render_template(
             f"reports/summary.{form}",
             title=_("Energy advice by %(name)s", name=study.organiser.name or study.name),
-            period=f"{summary.since or today} \N{EN DASH} {today}",
-            simulated=summary.simulated,
+            period=" \N{EN DASH} ".join(
+                wording.day(each, "d MMMM y") for each in (summary.since or today, today)
+            ),
+            simulated=summary.reach["simulated"],
             sections=_sections(summary, catalogue),
         )
 
@@ -46,18 +49,25 @@ def _sections(summary: Summary, catalogue: Catalogue) -> list[Section]:
     stages = {
         "started": _("Started"),
         "advised": _("Got advice"),
-        "planned": _("Made a plan"),
+        "planned": _("Chose a measure"),
         "asked": _("Were asked how it went"),
         "answered": _("Answered"),
+    }
+    kinds = {
         "tenants": _("Rent their home"),
         "hardship": _("Are cold or damp, or find the bills hard"),
     }
-    if not reach["described"]:
-        del stages["tenants"], stages["hardship"]
-    households = [
-        Row(label, wording.number(reach[stage]), reach[stage] / (reach["started"] or 1))
-        for stage, label in stages.items()
-    ]
+
+    def households(labelled: dict[str, str], of: str) -> list[Row]:
+        return [
+            Row(label, wording.number(reach[stage]), reach[stage] / (reach[of] or 1))
+            for stage, label in labelled.items()
+        ]
+
+    described = _(
+        "Of the %(count)s that described their home.", count=wording.number(reach["described"])
+    )
+    who = [Section(_("Who was reached"), described, households(kinds, "described"))]
     ticked = Row(
         _("Measures ticked off, with no follow-up yet"), wording.number(summary.ticked_off)
     )
@@ -71,7 +81,10 @@ def _sections(summary: Summary, catalogue: Catalogue) -> list[Section]:
         return catalogue.by_id[measure].title if measure in catalogue.by_id else measure
 
     return [
-        Section(_("Reach"), _("Households. A browser counts as one."), households),
+        Section(
+            _("Reach"), _("Households. A browser counts as one."), households(stages, "started")
+        ),
+        *(who if reach["described"] else []),
         Section(
             _("Reported savings"),
             reported_note,
@@ -95,7 +108,7 @@ def _sections(summary: Summary, catalogue: Catalogue) -> list[Section]:
     ]
 
 
-def _yearly(total: Total, catalogue: Catalogue) -> list[Row]:
+def _yearly(total: Saving, catalogue: Catalogue) -> list[Row]:
     return [
         Row(_("Money a year"), wording.money(total.money, catalogue.homes)),
         Row(_("Energy a year"), f"{wording.about(total.kwh)} kWh"),

@@ -1,6 +1,7 @@
 """Describing the home, and correcting that for as long as the plan can change."""
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy import delete
 
 from webshop.catalogue.home import HomeAnswers
@@ -16,13 +17,20 @@ from webshop.models.records import Choice, Mark
 
 
 def describe_home(trial: Trial, step: AboutHome, home: HomeAnswers) -> None:
-    described = msgspec.json.encode(home).decode()
     with changing(trial):
-        if not trial.can_visit(step) or trial.home_json == described:
+        if not trial.can_visit(step):
             return
-        trial.home_json = described
+        before = trial.home.answers
+        # A new bill or way of heating shows the home as it is now, with all that was done to it.
+        same_energy = before and (before.use, before.heating) == (home.use, home.heating)
+        home = replace(
+            home, includes=before.includes if before and same_energy else tuple(trial.carried_out)
+        )
+        trial.home_json = msgspec.json.encode(home).decode()
         if trial.current_step == step:
             complete_step(trial, step)
+        elif home == before:
+            return
         elif trial.current_step == trial.design.questions:
             _ask_afresh(trial)
         elif trial.arm:
@@ -39,7 +47,7 @@ def _ask_afresh(trial: Trial) -> None:
 
 
 def _advise_afresh(trial: Trial) -> None:
-    """What cannot apply now, or could do harm, also leaves the plan."""
+    """What cannot apply now, or could do harm, leaves the plan, unless it is ticked off."""
     household = profile(trial, answers(trial))
     make_list(trial, household)
     trial.place = None
@@ -47,6 +55,7 @@ def _advise_afresh(trial: Trial) -> None:
         delete(Choice).where(
             Choice.trial_id == trial.id,
             Choice.mark == Mark.CHOSEN,
+            Choice.ticked_off_at.is_(None),
             Choice.measure_id.in_(household.skipped),
         )
     )

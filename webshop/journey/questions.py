@@ -42,9 +42,9 @@ def next_question(trial: Trial, asked: list[str], given: Answers) -> list[str]:
 
 def _askable(trial: Trial, given: Answers) -> list[str]:
     skipped, by_id = skipped_measures(trial, given), trial.catalogue.by_id
-    return [
-        measure
-        for measure in trial.scale.difficulty
-        if measure not in skipped
-        and not (trial.home_json and by_id[measure].settled_by_home == "yes")
-    ]
+    measures, home = [m for m in trial.scale.difficulty if m not in skipped], trial.home
+    if home.answers:  # nor what the home has told us, or what would not change the advice
+        return [
+            m for m in measures if by_id[m].settled_by_home == "no" and worth(by_id[m], home)[0]
+        ]
+    return measures

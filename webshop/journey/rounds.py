@@ -9,6 +9,7 @@ from webshop.models.database import db, now
 from webshop.models.participants import Trial
 from webshop.models.plans import Answers, answers, choices, marks, profile
 from webshop.models.records import Answer, Barrier, Choice, FollowUp, Mark, Report, Status
+from webshop.models.studies import materials
 
 SETTLED = {Status.BEFORE: Mark.ALREADY_DONE, Status.DROPPED: Mark.NOT_FOR_ME}
 OUT_OF_THEIR_HANDS = (Barrier.LANDLORD, Barrier.IMPOSSIBLE)
@@ -16,23 +17,26 @@ OUT_OF_THEIR_HANDS = (Barrier.LANDLORD, Barrier.IMPOSSIBLE)
 
 def start_next_round(last: Trial, statuses: dict[str, Status]) -> None:
     """Call inside the transaction that stores the follow-up's answers."""
-    participant = last.participant
+    participant, home = last.participant, last.home.answers
+    scale_id = participant.study.current_scale_id()
+    if home and not home.fit(materials(scale_id).catalogue.homes):
+        scale_id = last.scale_id
+    measures = materials(scale_id).catalogue.by_id
+    done = [measure for measure, status in statuses.items() if status == Status.DONE]
     trial = Trial(
         participant=participant,
         round=last.round + 1,
-        scale_id=participant.study.current_scale_id(),
+        scale_id=scale_id,
         steps_done=0,
-        carried_out=[],
+        home_json=last.home_json,
+        carried_out=[measure for measure in last.carried_out + done if measure in measures],
         questions=[],
+        arm=last.arm,
     )
     db.session.add(trial)
-    if not last.arm:  # it left before any advice, so it starts afresh
+    if not last.arm:  # it left before any advice, so it takes all the steps
         enter_step(trial)
         return
-    measures = trial.catalogue.by_id
-    done = [measure for measure, status in statuses.items() if status == Status.DONE]
-    trial.carried_out = [measure for measure in last.carried_out + done if measure in measures]
-    trial.home_json, trial.arm = last.home_json, last.arm
     trial.steps_done = trial.design.steps.index(trial.design.shop)
     db.session.flush()
 

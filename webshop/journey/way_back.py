@@ -15,23 +15,22 @@ from webshop.models.participants import Address, Participant, Trial
 PLANS_A_DAY = 3
 
 
-def token_for_code(typed: str) -> str | None:
+def trial_for_code(typed: str) -> Trial | None:
     code = re.sub(r"[^0-9A-Z]", "", typed.upper())
-    return db.session.scalar(select(Participant.token).where(Participant.code == code))
+    token = db.session.scalar(select(Participant.token).where(Participant.code == code))
+    return trial_for_token(token) if token else None
 
 
 def send_link_again(email: str) -> None:
-    """To the newest plan that was made with this address, if there is one."""
-    token = db.session.scalar(
-        select(Participant.token)
-        .join(Address)
-        .join(Trial)
-        .where(func.lower(Address.email) == email.lower(), Trial.arm.is_not(None))
-        .order_by(Participant.id.desc())
-        .limit(1)
-    )
-    if not (trial := trial_for_token(token) if token else None):
-        return
+    """For each study, the newest plan that was made with this address."""
+    with_address = select(Trial).join(Trial.participant).join(Address).order_by(Trial.id)
+    trials = db.session.scalars(with_address.where(func.lower(Address.email) == email.lower()))
+    plans = (t for t in trials if t.finished_at or (t.arm and t.design.plan.interactive))
+    for trial in {plan.participant.study_id: plan for plan in plans}.values():
+        _send_again(trial)
+
+
+def _send_again(trial: Trial) -> None:
     with changing(trial):
         plans = db.session.scalars(
             select(Mail).where(Mail.trial_id == trial.id, Mail.kind == MailKind.PLAN)

@@ -1,5 +1,6 @@
 """Who takes part, and where each stands in the journey."""
 
+from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from secrets import choice, token_urlsafe
@@ -10,7 +11,6 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from webshop.catalogue import Catalogue
 from webshop.catalogue.home import Home, HomeAnswers, own_home
-from webshop.catalogue.savings import after
 from webshop.catalogue.scale import Scale
 from webshop.designs.schema import AboutHome, Design, Shop, Step
 from webshop.language import SOURCE, Language, spoken
@@ -123,11 +123,6 @@ class Trial(Base):
         return home_of(materials(self.scale_id).catalogue, self.home_json, tuple(self.carried_out))
 
     @property
-    def original_home(self) -> Home:
-        """Before anything was carried out."""
-        return home_of(materials(self.scale_id).catalogue, self.home_json, ())
-
-    @property
     def current_step(self) -> Step | None:
         ahead = self.design.steps[self.steps_done :]
         return ahead[0] if ahead and not self.closed else None
@@ -149,4 +144,6 @@ def home_of(catalogue: Catalogue, described: str | None, carried_out: tuple[str,
     home = catalogue.reference_home
     if described:
         home = own_home(catalogue.homes, msgspec.json.decode(described, type=HomeAnswers))
-    return after(map(catalogue.by_id.__getitem__, carried_out), home) if carried_out else home
+    included = home.answers.includes if home.answers else ()
+    since = tuple(catalogue.by_id[measure] for measure in carried_out if measure not in included)
+    return replace(home, carried_out=since) if since else home

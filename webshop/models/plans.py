@@ -1,14 +1,16 @@
 """Reading back what a household does, cannot do, and has chosen."""
 
+from itertools import pairwise
+
 from sqlalchemy import func, select
 
 from webshop.catalogue.applicability import ruled_out
 from webshop.catalogue.measures import Measure
+from webshop.catalogue.savings import Saving, plan_saving, saving_of
 from webshop.models.database import db
 from webshop.models.participants import Trial
 from webshop.models.records import Answer, Choice, Mark
 from webshop.recommenders.listing import Profile
-from webshop.recommenders.prospects import worth
 
 Answers = dict[str, bool | None]
 Marks = dict[str, Mark]
@@ -62,8 +64,9 @@ def choices(trial: Trial) -> dict[str, Choice]:
 
 def chosen_measures(trial: Trial, marked: Marks) -> list[Measure]:
     """The largest saving first, so that a plan reads the same in every arm."""
+    home = trial.home
     chosen = [m for m in trial.catalogue.measures if marked.get(m.id) == Mark.CHOSEN]
-    return sorted(chosen, key=lambda measure: -worth(measure, trial.home)[0])
+    return sorted(chosen, key=lambda measure: -saving_of(measure, home).money)
 
 
 def on_offer(trial: Trial, given: Answers, marked: Marks) -> list[Measure]:
@@ -80,3 +83,14 @@ def done_measures(trial: Trial, skipped: dict[str, bool], marked: Marks) -> list
         for measure in trial.catalogue.measures
         if skipped.get(measure.id) or marked.get(measure.id) == Mark.ALREADY_DONE
     ]
+
+
+def saved_so_far(trial: Trial) -> Saving:
+    """What each earlier round carried out, for the home as it was then."""
+    rounds = select(Trial).where(Trial.participant_id == trial.participant_id).order_by(Trial.round)
+    total = Saving()
+    for earlier, later in pairwise(db.session.scalars(rounds)):
+        new = [m for m in earlier.catalogue.measures if m.id in later.carried_out]
+        new = [measure for measure in new if measure.id not in earlier.carried_out]
+        total = total.plus(plan_saving(new, earlier.home))
+    return total

@@ -7,7 +7,7 @@ from webshop.catalogue.scale import Scale
 from webshop.recommenders.listing import Listing, Profile
 from webshop.recommenders.prospects import Prospect, prospects
 
-FREE_FIRST = 5
+FREE_FIRST = 3
 SECOND_CHOICE = 0.25  # an alternative matters only if the better one is turned down
 
 

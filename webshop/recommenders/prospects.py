@@ -1,19 +1,19 @@
 """What each measure is likely to save this household. docs/advice.md states the assumptions."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import rasch
 from webshop.catalogue import Catalogue
 from webshop.catalogue.applicability import chance_it_applies
 from webshop.catalogue.home import Home
 from webshop.catalogue.measures import Measure
-from webshop.catalogue.savings import cost, payback_years, plan_saving
+from webshop.catalogue.savings import cost, payback_years, saving_of
 from webshop.catalogue.scale import Scale
 from webshop.recommenders.listing import Profile
 
 # Assumed, until follow-ups say otherwise: the share of those ready for it who then do it.
-FOLLOW_THROUGH = {"habit": 0.5, "quick": 0.5, "diy": 0.35, "installer": 0.2}
+# A habit has to be kept up; a quick job is done once.
+FOLLOW_THROUGH = {"habit": 0.4, "quick": 0.6, "diy": 0.35, "installer": 0.2}
 LANDLORD_AGREES = 0.3
 HALVING_PAYBACK_YEARS = 10
 
@@ -65,10 +65,9 @@ def feasibility(measure: Measure, home: Home) -> float:
     return float(agreed * 0.5 ** (worth(measure, home)[1] / HALVING_PAYBACK_YEARS))
 
 
-@lru_cache(maxsize=4096)
 def worth(measure: Measure, home: Home) -> tuple[float, float]:
     """Money off the bill, and years to pay back. A share in a wind farm takes nothing off."""
-    saving = plan_saving([measure], home)
+    saving = saving_of(measure, home)
     lowers_use = measure.end_uses or measure.own_use_share
     money = max(saving.money, 0) if lowers_use else 0
     return money, payback_years(sum(cost([measure], home)) / 2, saving)

@@ -23,8 +23,9 @@ class Search:
             return False
         if self.budget is not None and cost([measure], home)[1] > self.budget:
             return False
-        text = f"{measure.title} {measure.question} {measure.why} {measure.how}"
-        return all(word in _plain(text) for word in _plain(self.words).split())
+        texts = (measure.title, measure.question, measure.why, measure.how, measure.keywords)
+        text = _plain(" ".join(texts)) if self.words else ""
+        return all(word in text for word in _plain(self.words).split())
 
 
 def _plain(text: str) -> str:

@@ -8,6 +8,7 @@ from webshop.catalogue import Catalogue, builtin_catalogue
 from webshop.catalogue.homes import Homes
 from webshop.catalogue.scale import Scale, starting_scale
 from webshop.errors import UserError
+from webshop.language import NAMES, say
 from webshop.models.database import db, transaction
 from webshop.models.site import HOMES, set_site_value, site_value
 from webshop.models.studies import CatalogueVersion, ScaleVersion, materials
@@ -35,6 +36,17 @@ def latest_scale() -> ScaleVersion:
 
 
 def use_homes(homes: Homes) -> ScaleVersion:
+    dutch = builtin_catalogue().homes
+    figures = [
+        (each.currency, each.export_price, {n: (c.price, c.co2) for n, c in each.carriers.items()})
+        for each in (homes, dutch)
+    ]
+    stale = any(say(homes.prices_basis, each) == say(dutch.prices_basis, each) for each in NAMES)
+    if stale and figures[0] != figures[1]:
+        raise UserError(
+            "You changed the prices, but prices_basis still tells households the old ones. "
+            "Give your date and source there, in each language."
+        )
     with transaction():
         set_site_value(HOMES, msgspec.json.encode(homes).decode())
         return latest_scale()

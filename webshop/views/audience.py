@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from flask import Flask, g, request, session
+from flask import Flask, abort, g, redirect, request, session
 
 from webshop.journey.contact import choose_language
 from webshop.language import NAMES, SOURCE, Language, spoken
@@ -26,11 +26,13 @@ def address_visitor(study: Study | None = None) -> None:
 
 
 def address_household(trial: Trial) -> None:
-    """Its choice is stored, because its mail follows it."""
+    """Its mail follows its choice too. So that takes a POST, which no link scanner sends."""
     participant = trial.participant
     asked = _first_of(_show(participant.study), [request.args.get("lang")])
-    if asked and asked != participant.language:
+    if asked and request.method == "POST":
         choose_language(trial, asked)
+        abort(redirect(request.script_root + request.path, 303))
+    g.has_started = True
     spoken.set(participant.language)
 
 

@@ -1,6 +1,6 @@
 """Error pages that tell a household what to do next."""
 
-from flask import Flask, current_app, g, render_template, request
+from flask import Flask, current_app, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import (
@@ -20,8 +20,11 @@ def configure(app: Flask) -> None:
     app.register_error_handler(Exception, _explain)
 
 
-def message_page(title: str, advice: str, status: int) -> ResponseReturnValue:
-    return render_template("household/message.html", title=title, advice=advice), status
+def message_page(
+    title: str, advice: str, status: int, link: tuple[str, str] | None = None
+) -> ResponseReturnValue:
+    link = link or (url_for("landing.front"), _("Go to the start"))
+    return render_template("household/message.html", title=title, advice=advice, link=link), status
 
 
 def _explain(error: Exception) -> ResponseReturnValue:

@@ -9,7 +9,7 @@ from webshop.journey.follow_up import answer_follow_up, follow_up_for_token, oth
 from webshop.journey.trials import trial_for_token
 from webshop.language import _, gettext
 from webshop.models.participants import Trial
-from webshop.models.plans import answers, choices, chosen_measures, marks, on_offer
+from webshop.models.plans import answers, choices, chosen_measures, marks, on_offer, saved_so_far
 from webshop.models.records import Barrier, Status
 from webshop.views.audience import address_household
 from webshop.views.forms import Form
@@ -74,6 +74,7 @@ def _thanks(reported: Trial, form: Form) -> ResponseReturnValue:
         "household/next_round.html",
         trial=latest,
         before=reported,
+        total=saved_so_far(latest),
         carried_out=[latest.catalogue.by_id[measure] for measure in latest.carried_out],
         under_way=chosen_measures(latest, marked),
         upcoming=on_offer(latest, answers(latest), marked)[:NEXT_MEASURES],

@@ -9,9 +9,9 @@ from lucide.jinja import lucide
 from markupsafe import Markup
 
 from webshop import labels, language, wording
-from webshop.catalogue.savings import plan_saving
+from webshop.catalogue.savings import plan_saving, saving_of
 from webshop.settings import ROOT
-from webshop.views.whereabouts import in_own_browser, step_url, visit_url
+from webshop.views.whereabouts import in_own_browser, post_url, step_url, visit_url
 
 
 def configure(app: Flask) -> None:
@@ -27,9 +27,11 @@ def configure(app: Flask) -> None:
         labels=labels,
         wording=wording,
         plan_saving=plan_saving,
+        saving_of=saving_of,
         language=language.spoken.get,
         language_names=language.NAMES,
         in_own_browser=in_own_browser,
+        post_url=post_url,
         step_url=step_url,
         visit_url=visit_url,
     )

@@ -1,10 +1,11 @@
 """The page for a household that has a printed code, or has lost its link."""
 
-from flask import Blueprint, redirect, request, url_for
+from flask import Blueprint, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from webshop.journey.way_back import PLANS_A_DAY, send_link_again, token_for_code
+from webshop.journey.way_back import PLANS_A_DAY, send_link_again, trial_for_code
 from webshop.language import _
+from webshop.models.participants import Participant
 from webshop.views.audience import address_visitor
 from webshop.views.forms import Form
 
@@ -16,10 +17,17 @@ def find() -> ResponseReturnValue:
     address_visitor()
     form = Form()
     if "code" in form.values:
-        if token := token_for_code(form.values["code"]):
-            return redirect(url_for("private.plan", token=token), 303)
+        if trial := trial_for_code(form.values["code"]):
+            return redirect(_plan_url(trial.participant), 303)
         form.problems["code"] = _("We do not know that code. It has 12 letters and digits")
     elif contact := form.contact(required=True):
         send_link_again(contact.email)
         return redirect(url_for(".find", sent=1), 303)  # the same, whether we know it or not
     return form.page("household/way_back.html", sent="sent" in request.args, limit=PLANS_A_DAY)
+
+
+def _plan_url(participant: Participant) -> str:
+    if "shared" not in session:
+        return url_for("private.plan", token=participant.token)
+    session["guest"] = participant.token  # not in the address, which the history would keep
+    return url_for("visit.plan", name=participant.study.name)

@@ -7,7 +7,7 @@ from flask import redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from webshop.designs.schema import Shop, Step
-from webshop.journey.trials import trial_in_browser
+from webshop.journey.trials import trial_for_token, trial_in_browser
 from webshop.models.participants import Trial
 
 
@@ -20,6 +20,9 @@ def browser_key() -> str:
 
 
 def own_trial(study_name: str) -> Trial | None:
+    guest = trial_for_token(session["guest"]) if "guest" in session else None
+    if guest and guest.participant.study.name == study_name:
+        return guest
     return trial_in_browser(study_name, session["browser"]) if "browser" in session else None
 
 
@@ -32,6 +35,12 @@ def visit_url(trial: Trial, page: str, **values: Any) -> str:
     if in_own_browser():
         return url_for(f"visit.{page}", name=trial.participant.study.name, **values)
     return url_for(f"private.{page}", token=trial.participant.token, **values)
+
+
+def post_url(trial: Trial, page: str, **values: Any) -> str:
+    """Names its round, so that a tab left open cannot change the next one."""
+    this_round = trial.round if trial.design.follow_up.next_round else None
+    return visit_url(trial, page, round=this_round, **values)
 
 
 def step_url(trial: Trial, step: Step) -> str:

@@ -3,20 +3,22 @@
 from collections.abc import Callable
 from typing import Any
 
-from flask import Blueprint, abort, redirect, url_for
+from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from webshop.designs.schema import AboutHome, Questionnaire, Questions, Shop
 from webshop.journey.trials import trial_for_token
+from webshop.language import _
 from webshop.models.participants import Trial
 from webshop.views.audience import address_household
+from webshop.views.errors import message_page
 from webshop.views.visit import mail, plan
 from webshop.views.visit.home import home_page
 from webshop.views.visit.one_list import one_list_page
 from webshop.views.visit.questions import questionnaire_page, questions_page
 from webshop.views.visit.shelf import save_batch
 from webshop.views.visit.three_lists import three_lists_page
-from webshop.views.whereabouts import onward, own_trial
+from webshop.views.whereabouts import onward, own_trial, visit_url
 
 Page = Callable[..., ResponseReturnValue]
 LAYOUTS: dict[str, Page] = {"list": one_list_page, "three-lists": three_lists_page}
@@ -45,21 +47,27 @@ def step(trial: Trial, step_name: str) -> ResponseReturnValue:
     return onward(trial)
 
 
+def _serve(page: Page, trial: Trial, values: dict[str, Any]) -> ResponseReturnValue:
+    address_household(trial)
+    if request.method == "POST" and request.args.get("round", trial.round, int) != trial.round:
+        advice = _("You have answered the follow-up since, so that page is out of date.")
+        link = (visit_url(trial, "plan"), _("See my plan"))
+        return message_page(_("Your plan has moved on"), advice, 409, link)
+    return page(trial, **values)
+
+
 def _route(endpoint: str, page: Page, methods: str, rule: str, mailed: str | None = None) -> None:
     @in_browser.route(rule, endpoint=endpoint, methods=methods.split())
     def for_cookie(name: str, **values: Any) -> ResponseReturnValue:
         if trial := own_trial(name):
-            address_household(trial)
-            return page(trial, **values)
+            return _serve(page, trial, values)
         if page is save_batch:  # a script would take the landing page for "saved"
             abort(404)
         return redirect(url_for("landing.study", name=name), 303)
 
     @by_link.route(rule if mailed is None else mailed, endpoint=endpoint, methods=methods.split())
     def for_token(token: str, **values: Any) -> ResponseReturnValue:
-        trial = trial_for_token(token) or abort(404)
-        address_household(trial)
-        return page(trial, **values)
+        return _serve(page, trial_for_token(token) or abort(404), values)
 
 
 _route("step", step, "GET POST", "/<word:step_name>")

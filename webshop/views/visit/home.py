@@ -20,6 +20,7 @@ from webshop.views.forms import Form
 from webshop.views.whereabouts import onward
 
 MOST_PEOPLE = 6
+MONTHLY_LOOKING = 0.2  # of our estimate for a year
 
 
 def home_page(trial: Trial, step: AboutHome) -> ResponseReturnValue:
@@ -77,6 +78,7 @@ def _read(
         if amount := _amount(form, f"use-{name}", label, bill.use, _unit_pattern(bill)):
             use[name] = amount * bill.kwh_per_unit
         label = _("Price of %(carrier)s, per %(unit)s", carrier=carrier, unit=bill.unit)
+        label += f" ({homes.currency})"
         money = rf"{re.escape(homes.currency)}|euros?|eur|(/|per)\s*{_unit_pattern(bill)}"
         if amount := _amount(form, f"price-{name}", label, bill.price, money):
             prices[name] = amount / bill.kwh_per_unit
@@ -88,15 +90,22 @@ def _read(
     kind = picked["dwelling"], picked["age"], picked["heating"]
     described = HomeAnswers(owns, *kind, people, has, concerns, use, prices)
     estimated = own_home(homes, HomeAnswers(owns, *kind, people, has)).energy
-    for name, bill in _bills(homes).items():
-        values = {"carrier": wording.carrier_name(name, homes), "unit": bill.unit}
+    for name in use:
+        values = {"carrier": wording.carrier_name(name, homes)}
         unused = _("By your answers, nothing uses %(carrier)s. Check them, or clear this", **values)
-        form.require(name in estimated or name not in use, f"use-{name}", unused)
+        field = f"use-{name}"
+        form.require(name in estimated, field, unused)
+        low = use[name] < MONTHLY_LOOKING * estimated.get(name, 0)
+        confirmed = form.values.get(f"confirmed-{name}") == form.values.get(field)
+        monthly = _(
+            "That is little %(carrier)s for a whole year. If it is right, send it again", **values
+        )
+        form.require(confirmed or not low, field, monthly)
     return described if form.valid else None
 
 
 def _unit_pattern(bill: Bill) -> str:
-    return re.escape(bill.unit).replace("³", "[³3]")
+    return re.escape(bill.unit).replace("m³", "(m[³3]|kuub)")
 
 
 def _amount(

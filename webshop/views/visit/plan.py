@@ -48,8 +48,8 @@ def plan_page(trial: Trial) -> ResponseReturnValue:
 
 def save_progress(trial: Trial) -> ResponseReturnValue:
     """Changes only the measures that the form names: the script sends one at a time."""
-    if not trial.design.plan.interactive:
-        abort(404)
+    if not trial.design.plan.interactive or trial.closed:
+        abort(409)
     note_progress(
         trial,
         {
@@ -79,14 +79,15 @@ def _days() -> dict[date, str]:
     today = now().date()
     weekend = today + timedelta((SATURDAY - today.weekday()) % 7 or 7)
     named = {
-        today + timedelta(1): _("Tomorrow"),
-        weekend: _("On Saturday"),
-        today: _("Today"),
-        today + timedelta(14): _("In two weeks"),
-        today + timedelta(28): _("In four weeks"),
-        today + timedelta(91): _("In three months"),
+        today + timedelta(1): _("tomorrow"),
+        weekend: _("on Saturday"),
+        today: _("today"),
+        today + timedelta(14): _("in two weeks"),
+        today + timedelta(28): _("in four weeks"),
+        today + timedelta(91): _("in three months"),
+        today + timedelta(182): _("in six months"),
     }
-    return {when: f"{named[when]}, {wording.day(when)}" for when in sorted(named)}
+    return {when: f"{wording.day(when)} ({named[when]})" for when in sorted(named)}
 
 
 def _date(sent: str) -> date | None:

@@ -31,7 +31,7 @@ from webshop.views.visit.shelf import basket, cards, sent_batch
 from webshop.views.whereabouts import onward, visit_url
 
 IN_VIEW = 3  # of each list; the rest is one tap away
-BUDGETS = (0, 50, 500, 5000)
+BUDGETS = (0, 50, 500, 5000)  # in the catalogue's euros
 FILTERS = ("q", "room", "budget", "effort")
 MAX_WORDS_LENGTH = 100
 SETS_ASIDE = {"already": Mark.ALREADY_DONE, "not_for_me": Mark.NOT_FOR_ME}
@@ -57,8 +57,11 @@ def three_lists_page(trial: Trial, step: Shop) -> ResponseReturnValue:
     pointless = ruled_out(catalogue.measures, home, {measure.id for measure in done}) - chosen
     # The one just set aside keeps its place for a moment, as a line with Undo.
     gone = (pointless | aside.keys()) - (aside.keys() & {trial.place})
-    search = _search()
-    highlighted = [measure.id for measure in on_offer(trial, given, aside)][: step.highlight]
+    budgets = [float(f"{each * catalogue.homes.cost_factor:.1g}") for each in BUDGETS]
+    search = _search(budgets)
+    # In a later round, what is in the plan is under way and needs no recommending.
+    best = on_offer(trial, given, aside if trial.round == 1 else marked)
+    highlighted = [measure.id for measure in best[: step.highlight]]
     shelves = []
     for name, ids in trial.lists.items():
         kept = [catalogue.by_id[measure] for measure in ids if measure not in gone]
@@ -85,7 +88,7 @@ def three_lists_page(trial: Trial, step: Shop) -> ResponseReturnValue:
         ever_ticked=sorted(chosen & shown),
         done=done,
         search=search,
-        budgets=[(each, _budget(each, home)) for each in BUDGETS],
+        budgets=[(round(each), _budget(each, home)) for each in budgets],
         basket=basket(trial, marked),
     )
 
@@ -119,16 +122,16 @@ def _save(trial: Trial, step: Shop) -> ResponseReturnValue:
     return redirect(visit_url(trial, "step", step_name=step.name, _anchor=anchor, **query), 303)
 
 
-def _budget(amount: int, home: Home) -> str:
+def _budget(amount: float, home: Home) -> str:
     high = wording.in_currency(wording.number(amount), home.homes)
     return wording.sentence(_("up to %(high)s", high=high) if amount else _("free"))
 
 
-def _search() -> Search:
+def _search(budgets: list[float]) -> Search:
     asked = request.args
     return Search(
         words=asked.get("q", "")[:MAX_WORDS_LENGTH].strip(),
         room=asked["room"] if asked.get("room") in labels.ROOMS else "",
         effort=asked["effort"] if asked.get("effort") in labels.EFFORTS else "",
-        budget=next((each for each in BUDGETS if str(each) == asked.get("budget")), None),
+        budget=next((each for each in budgets if f"{each:.0f}" == asked.get("budget")), None),
     )
