@@ -1,5 +1,6 @@
 """The production server: worker processes that each serve pages and run the scheduler."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -62,6 +63,7 @@ def serve(
 def _start_worker(settings: Settings) -> Flask:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     app = create_app(settings)
+    gc.freeze()  # what was imported stays, so no request should wait while it is searched
     start_scheduler(app, settings)
     Thread(target=_exit_with_parent, daemon=True).start()
     return app

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from flask import current_app
+from flask import current_app, g
 
 from webshop.models.site import SERVED_URL, site_value
 from webshop.settings import Settings, is_loopback
@@ -10,7 +10,9 @@ from webshop.settings import Settings, is_loopback
 
 def site_url(settings: Settings) -> str:
     """A command run without the server's settings must still know where the site is."""
-    return settings.base_url or site_value(SERVED_URL) or "http://localhost"
+    if "site_url" not in g:
+        g.site_url = settings.base_url or site_value(SERVED_URL) or "http://localhost"
+    return str(g.site_url)
 
 
 def public_host(url: str) -> str | None:

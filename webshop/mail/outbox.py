@@ -2,12 +2,20 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 
 from webshop.models.database import db, now
 from webshop.models.outbox import Mail, MailKind
 from webshop.models.participants import Trial
 from webshop.models.records import FollowUp
+
+# Built once: every step runs it.
+_POSTPONE = (
+    update(Mail)
+    .where(Mail.trial_id == bindparam("trial"), Mail.kind == MailKind.FOLLOW_UP)
+    .where(Mail.attempts == 0, Mail.due_at.is_not(None))
+    .values(due_at=bindparam("due"))
+)
 
 
 def queue_plan(trial: Trial) -> None:
@@ -34,12 +42,8 @@ def queue_reminder(sent: Mail) -> None:
 def count_follow_up_from_now(trial: Trial) -> None:
     """A household that carries on days later still gets the full time to act on its plan."""
     if trial.participant.follow_up_consented_at:
-        db.session.execute(
-            update(Mail)
-            .where(Mail.trial_id == trial.id, Mail.kind == MailKind.FOLLOW_UP)
-            .where(Mail.attempts == 0, Mail.due_at.is_not(None))
-            .values(due_at=now() + _delay(trial))
-            .execution_options(synchronize_session=False)
+        db.session.connection().execute(
+            _POSTPONE, {"trial": trial.id, "due": now() + _delay(trial)}
         )
 
 

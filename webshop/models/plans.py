@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from webshop.catalogue.applicability import ruled_out
 from webshop.catalogue.measures import Measure
@@ -14,6 +14,11 @@ from webshop.recommenders.listing import Profile
 
 Answers = dict[str, bool | None]
 Marks = dict[str, Mark]
+# Built once, and run past the session, which would first look for objects to flush.
+_ANSWERS = select(Answer.measure_id, Answer.answer).where(
+    Answer.trial_id == bindparam("trial"), Answer.unsure.is_(False)
+)
+_MARKS = select(Choice.measure_id, Choice.mark).where(Choice.trial_id == bindparam("trial"))
 
 
 def answers(trial: Trial) -> Answers:
@@ -22,12 +27,7 @@ def answers(trial: Trial) -> Answers:
     if trial.round > 1 and not trial.questions:  # a later round asks none of its own
         earlier = (Trial.participant_id == trial.participant_id, Trial.answered_at.is_not(None))
         asked_in = db.session.scalar(select(func.max(Trial.id)).where(*earlier))
-    rows = db.session.execute(
-        select(Answer.measure_id, Answer.answer).where(
-            Answer.trial_id == asked_in, Answer.unsure.is_(False)
-        )
-    )
-    return dict(rows.all())
+    return dict(db.session.connection().execute(_ANSWERS, {"trial": asked_in}).all())
 
 
 def skipped_measures(trial: Trial, given: Answers | None = None) -> dict[str, bool]:
@@ -49,9 +49,7 @@ def profile(trial: Trial, given: Answers) -> Profile:
 
 
 def marks(trial: Trial) -> Marks:
-    rows = db.session.execute(
-        select(Choice.measure_id, Choice.mark).where(Choice.trial_id == trial.id)
-    )
+    rows = db.session.connection().execute(_MARKS, {"trial": trial.id})
     return {measure_id: Mark(mark) for measure_id, mark in rows}
 
 

@@ -3,7 +3,7 @@
 from functools import cache
 from zlib import crc32
 
-from flask import Flask, url_for
+from flask import Flask, request
 from jinja2 import StrictUndefined
 from lucide.jinja import lucide
 from markupsafe import Markup
@@ -43,7 +43,7 @@ def icon(name: str) -> Markup:
 
 
 def asset(name: str) -> str:
-    return url_for("static", filename=name, v=_fingerprint(name))
+    return f"{request.script_root}/static/{name}?v={_fingerprint(name)}"
 
 
 @cache
