@@ -16,7 +16,7 @@ from webshop.studies.lifecycle import find_study
 
 LOGO_PIXELS = (224, 72)  # twice its size on the page
 MAX_FILE_BYTES = 10_000_000
-MAX_SVG_BYTES = 20_000  # compressed; it is part of the first page's weight
+MAX_SVG_BYTES = 10_000  # compressed; it is part of every page's weight
 
 
 def change_organiser(
@@ -60,5 +60,5 @@ def _read_logo(path: Path) -> Logo:
     except (OSError, Image.DecompressionBombError):
         raise UserError(f"{path.name} is not a PNG, JPEG, WebP, GIF or SVG image.") from None
     image.thumbnail(LOGO_PIXELS)
-    image.save(small, "WEBP", quality=90)
+    image.save(small, "WEBP", quality=85)
     return Logo(media_type="image/webp", content=small.getvalue())
