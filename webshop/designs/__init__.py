@@ -1,6 +1,10 @@
 """Finding and reading designs: the built-in ones, and researchers' own TOML files."""
 
 from pathlib import Path
+from typing import Any
+
+import msgspec
+import tomli_w
 
 from webshop.designs.schema import Design
 from webshop.errors import UserError
@@ -20,3 +24,14 @@ def design_path(name_or_path: str) -> Path:
 
 def read_design(path: Path) -> Design:
     return read_toml(path, Design)
+
+
+def design_toml(design: Design) -> str:
+    """With every default written out, so that the file says all that the study does."""
+    return tomli_w.dumps(_without_none(msgspec.json.decode(msgspec.json.encode(design))))
+
+
+def _without_none(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_none(each) for key, each in value.items() if each is not None}
+    return [_without_none(each) for each in value] if isinstance(value, list) else value
