@@ -9,27 +9,37 @@ from collections.abc import Callable
 from functools import partial
 from threading import Thread
 from time import sleep
+from typing import NamedTuple
 
 from flask import Flask
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
+from webshop.accounts.people import first_link
 from webshop.app import create_app
 from webshop.errors import UserError
 from webshop.jobs.scheduler import start_scheduler
+from webshop.mail.links import site_link
 from webshop.models.database import db, transaction
 from webshop.models.site import SERVED_URL, set_site_value
 from webshop.settings import Settings, is_loopback
+from webshop.studies.lifecycle import all_studies
 from webshop.studies.versions import latest_scale
 
 THREADS_A_WORKER = 4
 
 
+class Ready(NamedTuple):
+    url: str
+    first_link: str | None  # to the desk, while it has no account
+    unnamed: list[str]  # open studies without an organiser
+
+
 def serve(
-    settings: Settings, host: str, port: int, workers: int, on_ready: Callable[[str], None]
+    settings: Settings, host: str, port: int, workers: int, on_ready: Callable[[Ready], None]
 ) -> None:
-    """Runs until interrupted. Calls `on_ready` with the site's URL once it answers."""
+    """Runs until interrupted. Calls `on_ready` once the site answers."""
     if not is_loopback(host) and not settings.base_url:
         raise UserError(
             f"To listen on {host}, set WATTNEXT_BASE_URL to the address that households will "
@@ -41,6 +51,10 @@ def serve(
         with transaction():
             set_site_value(SERVED_URL, url)
             latest_scale()  # a new release's catalogue, for the studies that follow the latest
+        secret = first_link()
+        link = secret and site_link(settings, "desk.use_link", secret=secret)
+        unnamed = [s.name for s in all_studies() if s.state == "open" and not s.organiser.is_complete]
+        db.session.close()
         db.engine.dispose()  # connections must not cross into the workers
 
     server = Granian(
@@ -55,7 +69,7 @@ def serve(
         log_level=LogLevels.error,
     )
     Thread(
-        target=_when_listening, args=(address, port, partial(on_ready, url)), daemon=True
+        target=_when_listening, args=(address, port, partial(on_ready, Ready(url, link, unnamed))), daemon=True
     ).start()
     server.serve(target_loader=partial(_start_worker, settings), wrap_loader=False)
 

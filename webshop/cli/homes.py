@@ -20,7 +20,7 @@ def copy(file: str) -> None:
     """Write the built-in Dutch figures to a new FILE, to edit."""
     from webshop.catalogue import BUILTIN_HOMES
 
-    copy_to_new_file(BUILTIN_HOMES, file)
+    copy_to_new_file(BUILTIN_HOMES.read_bytes(), file)
     click.echo(f"Edit {file}, then run: wattnext homes import {file}")
 
 

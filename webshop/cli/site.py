@@ -1,24 +1,32 @@
 """Running the site, and sending its mail."""
 
+import os
+
 import click
 
 from webshop.cli.instance import open_instance
+from webshop.settings import Settings
+
+
+port_option = click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
 
 
 @click.command()
-@click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
+@port_option
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--workers", type=click.IntRange(1, 64), default=1, show_default=True)
 def serve(port: int, host: str, workers: int) -> None:
     """Run the site and its scheduler."""
+    run_site(Settings.from_environment(), host, port, workers)
+
+
+def run_site(settings: Settings, host: str, port: int, workers: int) -> None:
     from webshop import server
     from webshop.mail.links import public_host
     from webshop.mail.transports import mail_folder
-    from webshop.settings import Settings
 
-    settings = Settings.from_environment()
-
-    def announce(url: str) -> None:
+    def announce(ready: server.Ready) -> None:
+        url = ready.url
         click.echo(f"Wattnext is running at {url}\nData: {settings.instance}")
         if settings.smtp_url:
             click.echo("Mail: sent by SMTP")
@@ -26,6 +34,13 @@ def serve(port: int, host: str, workers: int) -> None:
             click.echo(f"Mail: written to {mail_folder(settings)}, as WATTNEXT_SMTP_URL is not set")
         else:
             click.secho("Mail: NOT SENT, as WATTNEXT_SMTP_URL is not set", fg="red", bold=True)
+        if ready.first_link:
+            click.echo(f"Desk: create the first account with this one-time link:\n  {ready.first_link}")
+        else:
+            click.echo(f"Desk: {url}/desk")
+        if ready.unnamed and public_host(url):
+            warning = f"NOT ADMITTING ANYONE to {', '.join(ready.unnamed)}: name an organiser, on the desk or with `wattnext setup`"
+            click.secho(warning, fg="red", bold=True)
         click.echo("Press Ctrl+C to stop.")
 
     server.serve(settings, host, port, workers, on_ready=announce)
@@ -37,7 +52,6 @@ def send_due() -> None:
     from webshop.mail import sender
     from webshop.mail.transports import mail_folder
     from webshop.models.outbox import MailKind
-    from webshop.settings import Settings
 
     open_instance()
     settings = Settings.from_environment()
@@ -51,3 +65,17 @@ def send_due() -> None:
         click.echo(f"Refused for good by the mail server: {outcome.refused}.")
     if outcome.deferred:
         raise click.ClickException(f"{outcome.deferred} mail(s) not sent yet; they stay queued.")
+
+
+@click.command(hidden=True)
+@click.argument("number", type=int)
+def run_job(number: int) -> None:
+    """Do long work that the desk has asked for."""
+    from flask import current_app
+
+    from webshop.jobs import background
+
+    if hasattr(os, "nice"):
+        os.nice(10)  # households come first
+    open_instance()
+    background.run_job(current_app._get_current_object(), number)  # type: ignore[attr-defined]

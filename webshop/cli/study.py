@@ -1,5 +1,6 @@
 """Creating and opening studies."""
 
+from functools import reduce
 from pathlib import Path
 
 import click
@@ -11,7 +12,7 @@ from webshop.cli.instance import open_instance
 
 @click.group()
 def study() -> None:
-    """Create, open, brand, close and list studies."""
+    """Design, open, recruit for and watch studies."""
 
 
 @study.command()
@@ -25,11 +26,20 @@ def designs() -> None:
 @study.command()
 @click.argument("design")
 @click.argument("file", type=click.Path(dir_okay=False))
-def copy(design: str, file: str) -> None:
-    """Write a built-in DESIGN to a new FILE, to edit."""
-    from webshop.designs import design_path
+@click.option("--from-study", is_flag=True, help="DESIGN is the name of a study on this site.")
+@click.option("--add", multiple=True, type=click.Choice(["adult-check", "demographics", "debriefing"]), help="A ready-made step. Repeat for more.")
+def copy(design: str, file: str, from_study: bool, add: tuple[str, ...]) -> None:
+    """Write a built-in DESIGN, or a study's, to a new FILE, to edit."""
+    from webshop.designs import design_path, design_toml, read_design, with_ready_made
+    from webshop.studies.lifecycle import find_study
 
-    copy_to_new_file(design_path(design), file)
+    if from_study or add:
+        if from_study:
+            open_instance()
+        source = find_study(design).design if from_study else read_design(design_path(design))
+        copy_to_new_file(design_toml(reduce(with_ready_made, add, source)).encode(), file)
+    else:  # with its comments
+        copy_to_new_file(design_path(design).read_bytes(), file)
     click.echo(f"Edit {file}, then run: wattnext study create {file}")
 
 
@@ -52,14 +62,50 @@ def create(design: str, name: str | None, opened: bool) -> None:
         click.echo(f"'{created.name}' is a draft. Open it with: wattnext study open {created.name}")
 
 
+@study.command()
+@click.argument("name")
+@click.argument("file", type=FILE)
+def update(name: str, file: Path) -> None:
+    """Replace a draft's design with FILE. Once open, only its target and codes can change."""
+    from webshop.designs import read_design
+    from webshop.studies.lifecycle import change_design
+
+    design = read_design(file)
+    open_instance()
+    change_design(name, design)
+    click.echo(f"'{name}' has the design in {file.name}")
+
+
 @study.command("open")
 @click.argument("name")
 def open_(name: str) -> None:
-    """Admit households to a draft or closed study."""
+    """Admit households to a draft, paused or closed study."""
     from webshop.studies.lifecycle import open_study
 
     open_instance()
     click.echo(f"'{open_study(name).name}' is open at /s/{name}")
+
+
+@study.command()
+@click.argument("name")
+def pause(name: str) -> None:
+    """Ask new visitors to come back later."""
+    from webshop.studies.lifecycle import pause_study
+
+    open_instance()
+    pause_study(name)
+    click.echo(f"'{name}' is paused")
+
+
+@study.command()
+@click.argument("name")
+def delete(name: str) -> None:
+    """Delete a study that has never had a real household."""
+    from webshop.studies.lifecycle import delete_study
+
+    open_instance()
+    delete_study(name)
+    click.echo(f"'{name}' is deleted")
 
 
 @study.command()
@@ -128,5 +174,4 @@ def list_() -> None:
 
     open_instance()
     for each in all_studies():
-        state = "closed" if each.closed_at else "open" if each.opened_at else "draft"
-        click.echo(f"{each.name}: {state}, {each.enrolled} consented, {each.assigned} assigned")
+        click.echo(f"{each.name}: {each.state}, {each.enrolled} consented, {each.assigned} assigned")

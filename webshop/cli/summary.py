@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from webshop.cli.files import write_file
 from webshop.cli.instance import open_instance
 from webshop.language import NAMES, SOURCE, Language
 
@@ -23,7 +24,4 @@ def summary(study: str, out: Path | None, language: Language) -> None:
     figures = summarise(found)
     click.echo(report(found, figures, language, "txt"))
     if out:
-        try:
-            out.write_text(report(found, figures, language, "html"), "utf-8")
-        except OSError as error:
-            raise click.ClickException(f"Cannot write {out}: {error.strerror}.") from None
+        write_file(out, report(found, figures, language, "html").encode())

@@ -1,12 +1,13 @@
 """Finding and reading designs: the built-in ones, and researchers' own TOML files."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import tomli_w
 
-from webshop.designs.schema import Design
+from webshop.designs.schema import Design, Step
 from webshop.errors import UserError
 from webshop.toml_files import read_toml
 
@@ -35,3 +36,24 @@ def _without_none(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _without_none(each) for key, each in value.items() if each is not None}
     return [_without_none(each) for each in value] if isinstance(value, list) else value
+
+
+@cache
+def ready_made_steps() -> dict[str, Step]:
+    return read_toml(Path(__file__).parent / "ready_made.toml", dict[str, Step])
+
+
+def ready_made_place(name: str, kinds: list[str]) -> int:
+    """Among steps of these kinds. The adult check goes first, and a debriefing stays last."""
+    before_debriefing = kinds[-1:] == ["information"] and name != "debriefing"
+    return 0 if name == "adult-check" else len(kinds) - before_debriefing
+
+
+def with_ready_made(design: Design, name: str) -> Design:
+    data = msgspec.json.decode(msgspec.json.encode(design))
+    place = ready_made_place(name, [step["kind"] for step in data["steps"]])
+    data["steps"].insert(place, msgspec.to_builtins(ready_made_steps()[name]))
+    try:
+        return msgspec.convert(data, Design)
+    except msgspec.ValidationError as error:
+        raise UserError(f"{error}.") from None

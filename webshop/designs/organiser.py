@@ -19,6 +19,10 @@ class Organiser(Struct, frozen=True):
     subsidies: Links = ()
     help: Links = ()
 
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.name.strip() and self.contact.strip())
+
     def help_for(self, home: Home) -> tuple[Link, ...]:
         if not (home.answers and home.in_hardship):
             return ()

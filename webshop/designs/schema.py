@@ -1,27 +1,33 @@
-"""What a study is: its consent, steps, arms and follow-up. docs/studies.md describes each field."""
+"""What a study is: its consent, steps, arms and follow-up. docs/designs.md describes each field."""
 
-from collections import Counter
-from collections.abc import Iterable
 from hashlib import sha256
 from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
 
+from webshop.designs.parts import Part, Slug, Variable, refuse_repeats
+from webshop.designs.procedure import Analysis, Assignment, Recruiting
+from webshop.designs.questionnaires import Field, LikertScale, Questionnaire
 from webshop.language import SOURCE, Language, Phrase
 from webshop.recommenders import RANKERS
 
-Slug = Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9-]{0,39}\Z")]
-Variable = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]{0,39}\Z")]
-LIKERT_POINTS = 7
-
-
-class Part(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    pass
+Paragraphs = Annotated[tuple[Phrase, ...], Meta(min_length=1)]
+OUTCOMES = {
+    "n_implemented": "Measures carried out",
+    "implemented_kwh": "kWh of the measures carried out",
+    "n_chosen": "Measures chosen",
+    "mean_difficulty": "Mean difficulty of those",
+    "planned_kwh": "kWh planned",
+    "clicks": "Clicks in the shop",
+    "shop_seconds": "Time in the shop",
+    "ability": "Ability",
+}
+MOST_ARMS_WITHIN = 6
 
 
 class Consent(Part, frozen=True):
-    information: Annotated[tuple[Phrase, ...], Meta(min_length=1)]
+    information: Paragraphs
     statement: Phrase
 
     @property
@@ -46,41 +52,13 @@ class Shop(Part, frozen=True, tag="shop", tag_field="kind"):
     show_order_name: bool = True
 
 
-class Statement(Part, frozen=True):
-    text: Phrase
-    reversed: bool = False
-
-
-class LikertScale(Part, frozen=True):
-    name: Variable
-    statements: Annotated[tuple[Statement, ...], Meta(min_length=1, max_length=50)]
-
-    @property
-    def items(self) -> dict[str, Statement]:
-        return {f"{self.name}_{n}": statement for n, statement in enumerate(self.statements, 1)}
-
-    def score(self, responses: dict[str, int]) -> float | None:
-        """The mean, with reversed statements turned round; None unless all are answered."""
-        items = self.items
-        if not items.keys() <= responses.keys():
-            return None
-        return sum(
-            LIKERT_POINTS + 1 - responses[item] if statement.reversed else responses[item]
-            for item, statement in items.items()
-        ) / len(items)
-
-
-class Questionnaire(Part, frozen=True, tag="questionnaire", tag_field="kind"):
+class Information(Part, frozen=True, tag="information", tag_field="kind"):
     name: Slug
     title: Phrase
-    scales: Annotated[tuple[LikertScale, ...], Meta(min_length=1, max_length=15)]
-
-    @property
-    def items(self) -> dict[str, Statement]:
-        return {item: text for scale in self.scales for item, text in scale.items.items()}
+    paragraphs: Paragraphs
 
 
-Step = AboutHome | Questions | Shop | Questionnaire
+Step = AboutHome | Questions | Shop | Questionnaire | Information
 
 
 class Arm(Part, frozen=True):
@@ -90,6 +68,7 @@ class Arm(Part, frozen=True):
     factors: dict[Variable, Slug] = msgspec.field(default_factory=dict)
     layout: Literal["list", "three-lists"] = "list"
     match_score: bool = False
+    weight: Annotated[int, Meta(ge=1, le=20)] = 1
 
     def __post_init__(self) -> None:
         if self.ranker not in RANKERS:
@@ -107,37 +86,63 @@ class FollowUp(Part, frozen=True):
     reminder_days: Annotated[int, Meta(ge=1, le=60)] | None = None
     ask_barriers: bool = False
     next_round: bool = False
+    by_mail: bool = True
 
 
 class Design(Part, frozen=True):
     consent: Consent
     steps: tuple[Step, ...]
-    arms: Annotated[tuple[Arm, ...], Meta(min_length=1)]
+    arms: tuple[Arm, ...] = ()
     follow_up: FollowUp = FollowUp()
     follows_latest_scale: bool = False
     keeps_learning: bool = False
     plan: Plan = Plan()
     languages: Annotated[tuple[Language, ...], Meta(min_length=1)] = (SOURCE,)
+    assignment: Assignment = Assignment()
+    recruiting: Recruiting = Recruiting()
+    analysis: Analysis = Analysis()
 
     def __post_init__(self) -> None:
+        self._check_steps()
+        self._check_arms()
         if self.keeps_learning and not self.follows_latest_scale:
             raise ValueError("keeps_learning needs follows_latest_scale = true")
         if self.follow_up.next_round and not self.plan.interactive:
             raise ValueError("follow_up.next_round needs plan.interactive = true")
-        if self.plan.interactive and any(step.name == "stop" for step in self.steps):
-            raise ValueError("No step can be named 'stop': that link stops a household's mail")
-        core = [type(step) for step in self.steps if not isinstance(step, Questionnaire)]
-        if core not in ([Questions, Shop], [AboutHome, Questions, Shop]):
+        if self.analysis.primary_outcome not in self.outcomes:
+            raise ValueError(f"The primary outcome must be one of {', '.join(self.outcomes)}")
+        refuse_repeats("language", self.languages)
+        refuse_repeats("scale", (scale.name for scale in self.scales))
+        refuse_repeats("question", (field.name for field in self.fields))
+
+    def _check_steps(self) -> None:
+        core = [type(step) for step in self.steps if isinstance(step, AboutHome | Questions | Shop)]
+        if core[core[:1] == [AboutHome] :] not in ([Questions], [Questions, Shop]):
             raise ValueError(
-                "The steps must include one 'questions' and, after it, one 'shop'. "
+                "The steps must include one 'questions' and, after it, at most one 'shop'. "
                 "A 'home' comes before both"
             )
         if any(step.name == "plan" for step in self.steps):
             raise ValueError("No step can be named 'plan': that is the journey's last page")
-        _refuse_repeats("step", (step.name for step in self.steps))
-        _refuse_repeats("language", self.languages)
-        _refuse_repeats("arm", (arm.name for arm in self.arms))
-        _refuse_repeats("scale", (scale.name for scale in self.scales))
+        if self.plan.interactive and any(step.name == "stop" for step in self.steps):
+            raise ValueError("No step can be named 'stop': that link stops a household's mail")
+        refuse_repeats("step", (step.name for step in self.steps))
+
+    def _check_arms(self) -> None:
+        refuse_repeats("arm", (arm.name for arm in self.arms))
+        if bool(self.arms) != any(isinstance(step, Shop) for step in self.steps):
+            raise ValueError("A design with a shop needs at least one arm, and one without has none")
+        if not self.arms and (self.assignment != Assignment() or self.plan.interactive):
+            raise ValueError("Without a shop there are no arms to assign, and there is no plan")
+        if self.assignment.within_subjects:
+            if not 2 <= len(self.arms) <= MOST_ARMS_WITHIN:
+                raise ValueError(f"Within subjects needs 2 to {MOST_ARMS_WITHIN} arms")
+            if self.plan.interactive or len({arm.weight for arm in self.arms}) > 1:
+                raise ValueError("Within subjects needs equal weights, and no interactive plan")
+
+    @property
+    def fingerprint(self) -> str:
+        return sha256(msgspec.json.encode(self)).hexdigest()[:16]
 
     @property
     def home(self) -> AboutHome | None:
@@ -149,17 +154,50 @@ class Design(Part, frozen=True):
 
     @property
     def shop(self) -> Shop:
+        """Only a design with arms has one."""
         return next(step for step in self.steps if isinstance(step, Shop))
 
     @property
+    def for_each_arm(self) -> range:
+        """The steps that are repeated within subjects: the shop, and questionnaires right after."""
+        if not self.assignment.within_subjects:
+            return range(0)
+        first = end = self.steps.index(self.shop)
+        for step in self.steps[first + 1 :]:
+            if not isinstance(step, Questionnaire) or step.once:
+                break
+            end += 1
+        return range(first, end + 1)
+
+    @property
+    def questionnaires(self) -> list[Questionnaire]:
+        return [step for step in self.steps if isinstance(step, Questionnaire)]
+
+    @property
     def scales(self) -> list[LikertScale]:
-        return [s for step in self.steps if isinstance(step, Questionnaire) for s in step.scales]
+        return [scale for step in self.questionnaires for scale in step.scales]
+
+    @property
+    def fields(self) -> list[Field]:
+        return [field for step in self.questionnaires for field in step.fields]
+
+    @property
+    def outcomes(self) -> dict[str, str]:
+        """Columns of the export that can be the primary outcome."""
+        return OUTCOMES | {f"{scale.name}_score": f"Score on {scale.name}" for scale in self.scales}
+
+    @property
+    def exclusion_rules(self) -> tuple[str, ...]:
+        return ("screened_out", *self.analysis.exclude)
+
+    @property
+    def asks_address(self) -> bool:
+        """Panels forbid it, and without a plan there is nothing to send."""
+        return bool(self.arms) and self.recruiting.via != "panel"
+
+    @property
+    def has_ids(self) -> bool:
+        return self.recruiting.via != "open" or self.assignment.method == "list"
 
     def arm(self, name: str | None) -> Arm:
         return next(arm for arm in self.arms if arm.name == name)
-
-
-def _refuse_repeats(what: str, names: Iterable[str]) -> None:
-    for name, times in Counter(names).items():
-        if times > 1:
-            raise ValueError(f"More than one {what} is named '{name}'")

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 from sqlalchemy import Select, select
@@ -14,7 +15,7 @@ from webshop.catalogue.scale import Scale
 from webshop.models.database import db
 from webshop.models.outbox import Mail, MailKind
 from webshop.models.participants import Participant, Trial
-from webshop.models.records import Answer, Choice, Event, FollowUp, Mark, Report, Response
+from webshop.models.records import Answer, Choice, Event, FieldAnswer, FollowUp, Mark, Report, Response
 from webshop.models.studies import Study, materials
 
 BATCH = 500
@@ -26,6 +27,7 @@ class Case:
     """One trial, with all that belongs to it except the address."""
 
     trial: Trial
+    last: Trial  # of its round; itself, unless the design is within subjects
     participant: Participant
     scale: Scale
     catalogue: Catalogue
@@ -34,6 +36,11 @@ class Case:
     marks: list[Record]
     events: list[Record]
     responses: dict[str, int]
+    fields: dict[str, str]
+    round_marks: list[Record]
+    round_events: list[Record]
+    round_responses: dict[str, int]
+    round_fields: dict[str, str]
     follow_up: Record | None
     follow_up_mail: Record | None
     reports: dict[str, str]
@@ -60,7 +67,8 @@ class Case:
 
     @cached_property
     def also_done(self) -> list[str]:
-        return sorted(self.reports.keys() - {choice.measure_id for choice in self.choices})
+        chosen = {row.measure_id for row in self.round_marks if row.mark == Mark.CHOSEN}
+        return sorted(self.reports.keys() - chosen)
 
 
 def scale_versions(study: Study) -> list[int]:
@@ -70,15 +78,14 @@ def scale_versions(study: Study) -> list[int]:
 
 def cases(study: Study) -> Iterator[Case]:
     after = 0
-    while trials := db.session.scalars(
-        select(Trial)
-        .join(Trial.participant)
-        .where(Participant.study_id + 0 == study.id, Trial.id > after)  # + 0: walk by trial id
-        .order_by(Trial.id)
-        .limit(BATCH)
+    in_study = Participant.study_id + 0 == study.id  # + 0: walk by the participant's id
+    while ids := db.session.scalars(
+        select(Participant.id).where(in_study, Participant.id > after).order_by(Participant.id).limit(BATCH)
     ).all():
+        own = select(Trial).where(Trial.participant_id.in_(ids))
+        trials = db.session.scalars(own.order_by(Trial.participant_id, Trial.id))
         yield from _with_records(list(trials))
-        after = trials[-1].id
+        after = ids[-1]
 
 
 def _with_records(trials: list[Trial]) -> Iterator[Case]:
@@ -94,23 +101,37 @@ def _with_records(trials: list[Trial]) -> Iterator[Case]:
     marks = by_trial(select(Choice).order_by(Choice.at, Choice.measure_id), Choice)
     events = by_trial(select(Event).order_by(Event.at, Event.page, Event.number), Event)
     responses = by_trial(select(Response), Response)
+    fields = by_trial(select(FieldAnswer), FieldAnswer)
     follow_ups = by_trial(select(FollowUp), FollowUp)
     mails = by_trial(select(Mail).where(Mail.kind == MailKind.FOLLOW_UP), Mail)
     reports = by_trial(select(Report).add_columns(FollowUp.trial_id).join(FollowUp), FollowUp)
-    for trial in trials:
-        pinned = materials(trial.scale_id)
-        yield Case(
-            trial=trial,
-            participant=trial.participant,
-            scale=pinned.scale,
-            catalogue=pinned.catalogue,
-            catalogue_id=pinned.catalogue_id,
-            answers=answers[trial.id],
-            marks=marks[trial.id],
-            events=events[trial.id],
-            responses={row.item: row.value for row in responses[trial.id]},
-            follow_up=next(iter(follow_ups[trial.id]), None),
-            follow_up_mail=next(iter(mails[trial.id]), None),
-            reports={row.measure_id: row.status for row in reports[trial.id]},
-            barriers={row.measure_id: row.barrier for row in reports[trial.id] if row.barrier},
-        )
+    for _, together in groupby(trials, lambda trial: (trial.participant_id, trial.round)):
+        # Within subjects, a round has several trials, which share its follow-up.
+        of_round = list(together)
+
+        def shared(grouped: dict[int, list[Record]], of_round: list[Trial] = of_round) -> list[Record]:
+            return [row for trial in of_round for row in grouped[trial.id]]
+
+        for trial in of_round:
+            pinned = materials(trial.scale_id)
+            yield Case(
+                trial=trial,
+                last=of_round[-1],
+                participant=trial.participant,
+                scale=pinned.scale,
+                catalogue=pinned.catalogue,
+                catalogue_id=pinned.catalogue_id,
+                answers=answers[trial.id],
+                marks=marks[trial.id],
+                events=events[trial.id],
+                round_marks=shared(marks),
+                round_events=shared(events),
+                responses={row.item: row.value for row in responses[trial.id]},
+                round_responses={row.item: row.value for row in shared(responses)},
+                fields={row.name: row.value for row in fields[trial.id]},
+                round_fields={row.name: row.value for row in shared(fields)},
+                follow_up=next(iter(shared(follow_ups)), None),
+                follow_up_mail=next(iter(shared(mails)), None),
+                reports={row.measure_id: row.status for row in shared(reports)},
+                barriers={row.measure_id: row.barrier for row in shared(reports) if row.barrier},
+            )

@@ -46,3 +46,12 @@ ROUND = Column(
     lambda c: c.trial.round,
     "1 = the first visit. Where the design says so, each answered follow-up starts another",
 )
+TURN = Column(
+    "turn",
+    "Which of the participant's shops this was",
+    lambda c: c.trial.position,
+    "1, unless the design is within subjects",
+)
+SIMULATED = Column(
+    "simulated", "Whether this is a simulated household", lambda c: c.participant.simulated, YES_NO
+)

@@ -15,7 +15,7 @@ CLICKS = ("open", "add", "remove", "already", "not_already", "not_for_me", "for_
 
 
 def shop_left_at(case: Case) -> datetime | None:
-    shop = case.trial.design.shop.name
+    shop = case.trial.design.shop.name if case.trial.arm else None
     return next((e.at for e in case.events if e.kind == "complete" and e.step == shop), None)
 
 
@@ -62,7 +62,7 @@ def journey_seconds(case: Case) -> float | None:
         return None
     last = case.trial.finished_at  # a plan that stays open has events after that
     began = case.participant.consented_at if case.trial.round == 1 else case.trial.assigned_at
-    moments = [began or last, *(e.at for e in case.events if e.at <= last)]
+    moments = [began or last, *(e.at for e in case.round_events if e.at <= last)]
     gaps = [(later - earlier).total_seconds() for earlier, later in pairwise(sorted(moments))]
     return sum(gap for gap in gaps if gap <= JOURNEY_IDLE_SECONDS) or None
 
@@ -73,6 +73,8 @@ def with_status(case: Case, *statuses: Status) -> list[str]:
 
 
 def reported(case: Case, *statuses: Status) -> int | None:
+    if case.follow_up and case.follow_up.blind and Status.DONE not in statuses:
+        return None  # it asked only what was done
     return len(with_status(case, *statuses)) if _plan_reported(case) else None
 
 

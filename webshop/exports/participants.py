@@ -1,46 +1,40 @@
-"""participants.csv, with a row for each person who consented, and their later rounds."""
+"""participants.csv, with a row for each person who consented, and trials.csv."""
 
-import re
 from functools import partial
 
 from webshop.catalogue.homes import Homes
-from webshop.designs.schema import LIKERT_POINTS, Design, LikertScale
+from webshop.designs.procedure import FLAGS
+from webshop.designs.schema import Design
 from webshop.exports import outcomes
 from webshop.exports.cases import Case
-from webshop.exports.columns import PARTICIPANT_ID, ROUND, TIME, YES_NO, Column, Table
+from webshop.exports.columns import PARTICIPANT_ID, ROUND, SIMULATED, TIME, TURN, YES_NO, Column, Table
 from webshop.exports.homes import home_columns
+from webshop.exports.questionnaires import field_columns, score_columns, without_addresses
 from webshop.models.records import Mark, Status
 
 SCRIPT_ONLY = "Empty where script did not run in the shop"
 SHOP_SEEN = "Empty where the shop was neither sent nor reported on by script"
 FOLLOW_UP_ONLY = "Empty until the follow-up is answered, and where n_chosen is"
-ADDRESS = re.compile(r"[^\s@]+ ?@ ?[^\s@]+\.[^\W\d_]{2,}")  # not "2 lamps @ 2.50"
 
 
 def trial_tables(design: Design, homes: list[Homes]) -> list[Table]:
-    scores = [
-        Column(
-            f"{scale.name}_score",
-            f"Mean of the statements of {scale.name}, with reversed ones turned round",
-            partial(_score, scale),
-            f"1 to {LIKERT_POINTS}. Empty until answered",
-        )
-        for scale in design.scales
-    ]
+    scores = [column for step in design.questionnaires for column in score_columns(step, design)]
+    fields = [column for step in design.questionnaires for column in field_columns(step, design)]
     factors = [
         Column(f"factor_{name}", f"The arm's level of {name}", partial(_factor, name))
         for name in dict.fromkeys(name for arm in design.arms for name in arm.factors)
     ]
     home = home_columns(homes) if design.home else []
-    columns = [*WHO, *factors, *SHOPPING, *scores, *FOLLOW_UP, *ADVICE, *home]
+    columns = [*WHO, *factors, *SHOPPING, *scores, *FOLLOW_UP, *ADVICE, *home, *fields, *QUALITY]
+    several = design.follow_up.next_round or design.assignment.within_subjects
+
+    def first(case: Case) -> list[None]:
+        return [None] * (case.trial.round == case.trial.position == 1)
+
     return [
-        Table("participants", columns, lambda case: [None] * (case.trial.round == 1)),
-        Table("later_rounds", [*columns, ROUND], lambda case: [None] * (case.trial.round > 1)),
+        Table("participants", columns, first),
+        Table("trials", [*columns, ROUND, TURN], lambda case: [None] * several),
     ]
-
-
-def _score(scale: LikertScale, case: Case) -> float | None:
-    return scale.score(case.responses)
 
 
 def _address_given(case: Case) -> str:
@@ -60,13 +54,17 @@ def _already_done(case: Case) -> str:
 
 
 def _last_step(case: Case) -> str:
-    done = case.trial.steps_done
+    done = case.last.steps_done
     return case.trial.design.steps[done - 1].name if done else "consent"
 
 
 def _other_text(case: Case) -> str | None:
     text = case.follow_up and case.follow_up.other_text
-    return ADDRESS.sub("[address removed]", text) if text else None
+    return without_addresses(text) if text else None
+
+
+def _flag(flag: str, case: Case) -> bool:
+    return bool(getattr(case.participant, flag))
 
 
 def _planned(field: str, case: Case) -> float | None:
@@ -76,8 +74,7 @@ def _planned(field: str, case: Case) -> float | None:
 # fmt: off
 WHO = [
     PARTICIPANT_ID,
-    Column("simulated", "Whether this is a simulated household",
-           lambda c: c.participant.simulated, YES_NO),
+    SIMULATED,
     Column("arm", "The assigned arm",
            lambda c: c.trial.arm, "Empty for those who left before the shop"),
     Column("ability", "EAP ability from the intake questions",
@@ -164,5 +161,19 @@ ADVICE = [
            "en; nl"),
     Column("n_not_for_me", "Cards set aside as 'Not for me'",
            lambda c: outcomes.marked(c, Mark.NOT_FOR_ME), SHOP_SEEN),
+]
+QUALITY = [
+    Column("participant_code", "The id from a panel, a list or a personal link",
+           lambda c: c.participant.external_id),
+    Column("arm_order", "The arms in turn, in a design within subjects",
+           lambda c: " ".join(c.participant.arms) if c.participant.arms[1:] else None),
+    Column("follow_up_blind", "Whether the follow-up was entered by id in another browser, and so "
+           "asked about all measures without showing the plan",
+           lambda c: c.follow_up and c.follow_up.blind if c.followed_up else None, YES_NO),
+    *(Column(flag, meaning, partial(_flag, flag), YES_NO) for flag, meaning in FLAGS.items()),
+    Column("excluded", "Whether the design's rules or a researcher exclude this participant",
+           lambda c: c.participant.why_excluded is not None, YES_NO),
+    Column("exclusion_reason", "Why, or why a researcher overruled the rules",
+           lambda c: c.participant.why_excluded or c.participant.exclusion_reason),
 ]
 # fmt: on

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from webshop.designs.schema import LIKERT_POINTS, Statement
+from webshop.designs.questionnaires import Statement
 from webshop.exports.cases import Case, Record
-from webshop.exports.columns import PARTICIPANT_ID, ROUND, TIME, YES_NO, Column, Table
+from webshop.exports.columns import PARTICIPANT_ID, ROUND, SIMULATED, TIME, TURN, YES_NO, Column, Table
 from webshop.models.records import Barrier, Status
 
 
@@ -67,7 +67,7 @@ CHOICES = Table("choices", [PARTICIPANT_ID], lambda c: _on_scale(c, c.choices), 
            "1 = status is done; 0 = any other status, before included. Empty until answered"),
     Column("status", "The follow-up's answer", lambda r: r.case.reports.get(r.measure_id),
            "before = did it before the visit; done = done since; partly; arranged; "
-           "intend = still intends to; dropped. Empty until answered"),
+           "intend = still intends to; dropped; not_ticked = not done, in a blind follow-up. Empty until answered"),
     Column("position", "Its place in the list as shown",
            lambda r: r.case.trial.order.index(r.measure_id) + 1, "1 = top"),
     Column("highlighted", "Whether it was highlighted when the list was made",
@@ -85,7 +85,7 @@ CHOICES = Table("choices", [PARTICIPANT_ID], lambda c: _on_scale(c, c.choices), 
            f"{'; '.join(Barrier)}. Empty if not asked or not named"),
 ))
 OTHER_MEASURES = Table("other_measures", [PARTICIPANT_ID],
-                       lambda c: [OnScale(c, measure) for measure in c.also_done], (
+                       lambda c: [OnScale(c, measure) for measure in c.also_done if c.trial.position == 1], (
     Column("measure_id", "A measure outside the plan, done since the visit",
            lambda r: r.measure_id),
     DIFFICULTY,
@@ -108,12 +108,12 @@ QUESTIONNAIRES = Table("questionnaires", [PARTICIPANT_ID], _ratings, (
     Column("scale", "The scale that the statement belongs to", lambda r: r.scale),
     Column("item", "The statement; its wording is at the end of this codebook", lambda r: r.item),
     Column("value", "Agreement as answered, not turned round",
-           lambda r: r.value, f"1 = not at all; {LIKERT_POINTS} = completely"),
+           lambda r: r.value, "From 1, not at all, to the scale's points, completely"),
     Column("reversed", "Whether the score turns it round", lambda r: r.statement.reversed, YES_NO),
 ))
 # fmt: on
 
 LONG_TABLES = [
-    replace(table, last_columns=(ROUND,))
+    replace(table, last_columns=(ROUND, TURN, SIMULATED))
     for table in (ANSWERS, CHOICES, OTHER_MEASURES, EVENTS, QUESTIONNAIRES)
 ]

@@ -45,6 +45,8 @@ class Summary:
         }
         for stage in filter(stages.get, stages):
             self.reached[stage].add(participant.id)
+        if case.trial.position > 1:  # its round's follow-up has been counted
+            return
         if done := [m for m, status in case.reports.items() if status == Status.DONE]:
             self.reported = self.reported.plus(case.saving(done))
             self.done.update(done)

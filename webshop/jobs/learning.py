@@ -3,17 +3,16 @@
 import logging
 import os
 import subprocess
-import sys
 
 from flask import Flask
 
+from webshop.jobs.background import WATTNEXT
 from webshop.settings import Settings
 from webshop.studies.attempts import PAUSE, claim_if_due
 
 log = logging.getLogger(__name__)
 
-# -P: a folder named webshop in the working directory is not ours.
-COMMAND = (sys.executable, "-P", "-m", "webshop", "scale", "recalibrate", "--unattended")
+COMMAND = (*WATTNEXT, "scale", "recalibrate", "--unattended")
 TIME_LIMIT = PAUSE / 2  # so that it is over before the next can be claimed
 
 

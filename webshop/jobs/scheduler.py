@@ -7,6 +7,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from flask import Flask
 
 from webshop.errors import UserError
+from webshop.jobs.background import delete_old_results
 from webshop.jobs.learning import recalibrate_if_due
 from webshop.mail.sender import send_due
 from webshop.models.database import now
@@ -47,6 +48,7 @@ def start_scheduler(app: Flask, settings: Settings) -> BackgroundScheduler:
         next_run_time=now() + TICK,
         misfire_grace_time=None,
     )
+    scheduler.add_job(delete_old_results, "interval", args=(settings,), minutes=10, next_run_time=now())
     # A long round of sending makes it skip ticks, which is as intended.
     logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
     scheduler.start()

@@ -1,4 +1,4 @@
-"""Answers to the intake questions and to questionnaires. The first submission stands."""
+"""Answers to the intake questions. The first submission stands."""
 
 from collections.abc import Mapping
 
@@ -6,14 +6,14 @@ import numpy as np
 from sqlalchemy import delete, insert
 
 import rasch
-from webshop.designs.schema import Questionnaire, Questions
+from webshop.designs.schema import Questions
 from webshop.journey.questions import next_question
 from webshop.journey.steps import complete_step
 from webshop.journey.trials import changing
 from webshop.models.database import db, now
 from webshop.models.participants import Trial
 from webshop.models.plans import Answers, answers
-from webshop.models.records import Answer, Response
+from webshop.models.records import Answer
 
 
 def answer_questions(trial: Trial, step: Questions, given: Answers) -> None:
@@ -51,14 +51,6 @@ def step_back(trial: Trial, measure: str) -> None:
             trial.questions = trial.questions[:-1]
             reopened = Answer.measure_id == trial.questions[-1]
             db.session.execute(delete(Answer).where(Answer.trial_id == trial.id, reopened))
-
-
-def answer_questionnaire(trial: Trial, step: Questionnaire, values: dict[str, int]) -> None:
-    rows = [{"trial_id": trial.id, "item": item, "value": values[item]} for item in step.items]
-    with changing(trial):
-        if trial.current_step == step:
-            db.session.execute(insert(Response), rows)
-            complete_step(trial, step)
 
 
 def place_on_scale(trial: Trial, given: Mapping[str, bool | None]) -> None:

@@ -1,11 +1,12 @@
 """Assignment to an arm, and the list that follows from it."""
 
-from webshop.designs.schema import Arm
+from statistics import NormalDist
+
+from webshop.designs.orders import block
 from webshop.journey.draws import Purpose, generator
 from webshop.models.database import db, now
 from webshop.models.participants import Trial
 from webshop.models.plans import answers, profile
-from webshop.models.studies import Study
 from webshop.recommenders import RANKERS, three_lists
 from webshop.recommenders.listing import Profile
 from webshop.recommenders.prospects import prospects
@@ -13,11 +14,13 @@ from webshop.recommenders.prospects import prospects
 
 def assign(trial: Trial) -> None:
     """Call inside the transaction that takes the trial into the shop."""
-    household = profile(trial, answers(trial))
-    study = trial.participant.study
-    db.session.refresh(study, ["assigned"], with_for_update={"key_share": True})
-    trial.arm, trial.assigned_at = arm_in_turn(study, study.assigned).name, now()
-    study.assigned += 1
+    household, participant = profile(trial, answers(trial)), trial.participant
+    if trial.position == 1:
+        study = participant.study
+        db.session.refresh(study, ["assigned", "turns"], with_for_update={"key_share": True})
+        participant.arms = participant.arms or _draw(trial, household.ability)  # or by link or list
+        study.assigned += 1
+    trial.arm, trial.assigned_at = participant.arms[trial.position - 1], now()
     make_list(trial, household)
 
 
@@ -30,8 +33,19 @@ def make_list(trial: Trial, household: Profile) -> None:
         trial.lists = three_lists.deal(listing, household, prospects(household, catalogue, scale))
 
 
-def arm_in_turn(study: Study, turn: int) -> Arm:
-    """Permuted blocks: each run of as many households as there are arms gets every arm once."""
-    arms = study.design.arms
-    block, place = divmod(turn, len(arms))
-    return arms[int(generator(study, Purpose.ARMS, block).permutation(len(arms))[place])]
+def _draw(trial: Trial, ability: float) -> list[str]:
+    """In permuted blocks, each run of a block's length gets all that is in the block once."""
+    study, assignment = trial.participant.study, trial.design.assignment
+    options = block(trial.design)
+    if assignment.method == "random":
+        rng = generator(study, Purpose.RANDOM_ARM, trial.participant.number)
+        return options[int(rng.integers(len(options)))]
+    turn, stratum = study.assigned, []
+    if assignment.strata > 1:
+        share_below = NormalDist(trial.scale.ability_mean, trial.scale.ability_sd).cdf(ability)
+        stratum = [1 + min(int(share_below * assignment.strata), assignment.strata - 1)]
+        turn = study.turns.get(str(stratum[0]), 0)
+        study.turns = study.turns | {str(stratum[0]): turn + 1}
+    number, place = divmod(turn, len(options))
+    order = generator(study, Purpose.ARMS, number, *stratum).permutation(len(options))
+    return options[int(order[place])]

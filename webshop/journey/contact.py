@@ -3,19 +3,25 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 
 from webshop.journey.trials import changing
 from webshop.language import Language
 from webshop.mail import outbox
 from webshop.models.database import db, now
 from webshop.models.outbox import MailKind
-from webshop.models.participants import Address, Trial, new_code, new_token
+from webshop.models.participants import Address, Participant, Trial, new_code, new_token
 from webshop.models.records import FollowUp
 
 # Brief, because the next person at this browser must not see or redirect the address.
 CORRECTION_TIME = timedelta(minutes=30)
-MAX_CORRECTIONS = 2
+_OTHER_USER = (
+    select(Participant.id)
+    .join(Address)
+    .where(Address.folded == bindparam("address"), Participant.id != bindparam("me"))
+    .where(Participant.study_id + 0 == bindparam("study"))  # + 0: search by the address
+    .limit(1)
+)
 
 
 @dataclass(frozen=True)
@@ -27,14 +33,14 @@ class Contact:
 def give_address(trial: Trial, contact: Contact) -> None:
     """For a household that gave none at the start."""
     with changing(trial):
-        if not trial.participant.address_given_at:
+        if not (trial.participant.address_given_at or trial.participant.screened_out):
             store_contact(trial, contact)
 
 
 def store_contact(trial: Trial, contact: Contact) -> None:
     participant = trial.participant
     participant.address_given_at = now()
-    db.session.add(Address(participant_id=participant.id, email=contact.email))
+    db.session.add(_fill(Address(participant_id=participant.id), participant, contact))
     if trial.finished_at:
         outbox.queue_plan(trial)
     if contact.follow_up:
@@ -42,6 +48,15 @@ def store_contact(trial: Trial, contact: Contact) -> None:
         # A plan that stays open may be weeks old, and is still being worked on.
         visit = trial.finished_at if trial.closed and trial.finished_at else now()
         outbox.queue_follow_up(trial, visit=visit)
+
+
+def _fill(address: Address, participant: Participant, contact: Contact) -> Address:
+    """Whoever gave an address first is not flagged for it."""
+    folded = contact.email.lower()
+    others = {"address": folded, "study": participant.study_id, "me": participant.id}
+    participant.repeated_address = bool(db.session.connection().scalar(_OTHER_USER, others))
+    address.email, address.folded = contact.email, folded
+    return address
 
 
 def can_ask_follow_up(trial: Trial) -> bool:
@@ -71,14 +86,14 @@ def correctable_address(trial: Trial) -> Address | None:
     if now() > max(trial.finished_at, participant.address_given_at) + CORRECTION_TIME:
         return None
     address = db.session.get(Address, participant.id, populate_existing=True)
-    return address if address and address.corrections < MAX_CORRECTIONS else None
+    return address if address and address.corrections < Address.MOST_CORRECTIONS else None
 
 
 def correct_address(trial: Trial, contact: Contact) -> None:
     with changing(trial):
         address = correctable_address(trial)
         if address and address.email != contact.email:
-            address.email = contact.email
+            _fill(address, trial.participant, contact)
             address.corrections += 1
             trial.participant.token = new_token()  # the old link may have reached a stranger
             trial.participant.code = trial.participant.code and new_code()
@@ -88,8 +103,12 @@ def correct_address(trial: Trial, contact: Contact) -> None:
 
 def stop_mail(trial: Trial) -> None:
     with changing(trial):
-        participant = trial.participant
-        if participant.has_address:
-            participant.mail_stopped_at = now()
-            db.session.execute(delete(Address).where(Address.participant_id == participant.id))
-            outbox.cancel(trial, *MailKind)
+        erase_address(trial)
+
+
+def erase_address(trial: Trial) -> None:
+    participant = trial.participant
+    if participant.has_address:
+        participant.mail_stopped_at = now()
+        db.session.execute(delete(Address).where(Address.participant_id == participant.id))
+        outbox.cancel(trial, *MailKind)

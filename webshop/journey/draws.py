@@ -11,6 +11,7 @@ class Purpose(IntEnum):
     QUESTIONS = 1
     ARMS = 2
     NEXT_QUESTION = 3
+    RANDOM_ARM = 4
 
 
 def generator(study: Study, purpose: Purpose, *numbers: int) -> np.random.Generator:

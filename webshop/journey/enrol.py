@@ -2,20 +2,26 @@
 
 from sqlalchemy import select
 
+from webshop.errors import UserError
 from webshop.journey.contact import Contact, store_contact
+from webshop.journey.entry import Entry
 from webshop.journey.steps import enter_step
-from webshop.journey.trials import trial_in_browser
+from webshop.journey.trials import trial_for_id, trial_in_browser
 from webshop.language import spoken
 from webshop.models.database import db, now, transaction
 from webshop.models.participants import Household, Participant, Trial, new_code
 from webshop.models.studies import Study
 
 
-def enrol(study: Study, browser_key: str, device: str | None, contact: Contact | None) -> Trial:
+def enrol(study: Study, browser_key: str, device: str | None, contact: Contact | None, entry: Entry, *, simulated: bool) -> Trial:
     with transaction():
-        db.session.refresh(study, ["enrolled"], with_for_update={"key_share": True})
+        db.session.refresh(study, with_for_update={"key_share": True})
+        if study.simulated != simulated:
+            raise UserError("A study has real households or simulated ones, and never both.")
         if trial := trial_in_browser(study.name, browser_key):
             return trial
+        if entry.external_id and (trial := trial_for_id(study, entry.external_id)):
+            return trial  # in another browser at the same moment; this one is offered to resume
         household = _household_of(browser_key)
         scale_id = study.current_scale_id()
         study.enrolled += 1
@@ -27,10 +33,13 @@ def enrol(study: Study, browser_key: str, device: str | None, contact: Contact |
             code=new_code() if study.design.plan.interactive else None,
             language=spoken.get(),
             device=device,
+            simulated=simulated,
+            external_id=entry.external_id,
+            arms=[entry.arm] if entry.arm else [],
             consent_version=study.design.consent.version,
             consented_at=now(),
         )
-        trial = Trial(participant=participant, scale_id=scale_id, steps_done=0, carried_out=[])
+        trial = Trial(participant=participant, scale_id=scale_id, round=1, position=1, steps_done=0, carried_out=[])
         enter_step(trial)
         db.session.add(trial)
         if contact:

@@ -26,6 +26,7 @@ def start_next_round(last: Trial, statuses: dict[str, Status]) -> None:
     trial = Trial(
         participant=participant,
         round=last.round + 1,
+        position=1,
         scale_id=scale_id,
         steps_done=0,
         home_json=last.home_json,

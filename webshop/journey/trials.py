@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import Select, bindparam, select
 
 from webshop.models.database import db, transaction
 from webshop.models.participants import Participant, Trial
 from webshop.models.studies import Study
 
-_TRIALS = select(Trial).join(Trial.participant).order_by(Trial.round.desc())
+_TRIALS = select(Trial).join(Trial.participant).order_by(Trial.id.desc())
 # Built once: every request runs it.
 _IN_BROWSER = _TRIALS.join(Participant.study).where(
     Study.name == bindparam("study"), Participant.browser_key == bindparam("browser")
@@ -24,12 +24,36 @@ def trial_for_token(token: str) -> Trial | None:
     return db.session.scalar(_TRIALS.where(Participant.token == token))
 
 
+def trial_of(participant_id: int) -> Trial | None:
+    return db.session.scalar(_TRIALS.where(Participant.id == participant_id))
+
+
+def trial_for_id(study: Study, external_id: str) -> Trial | None:
+    return db.session.scalar(_with_id(study, external_id))
+
+
+def first_trial_for_id(study: Study, external_id: str) -> Trial | None:
+    return db.session.scalar(_with_id(study, external_id).order_by(None).order_by(Trial.id))
+
+
+def _with_id(study: Study, external_id: str) -> Select[Trial]:
+    return _TRIALS.where(Participant.study_id == study.id, Participant.external_id == external_id)
+
+
+def trials_of_round(trial: Trial) -> list[Trial]:
+    """One, unless the design is within subjects."""
+    if not trial.design.for_each_arm:
+        return [trial]
+    return list(db.session.scalars(_TRIALS.where(Participant.id == trial.participant_id)))
+
+
 @contextmanager
 def changing(trial: Trial) -> Iterator[None]:
-    """A transaction in which `trial` is up to date, and other requests for it wait."""
+    """A transaction in which `trial` is up to date, and other requests of its household wait."""
     with transaction():
         if db.engine.name != "sqlite":
             # On its own: a query that waited for a lock would join rows from before the wait.
-            db.session.execute(select(Trial.id).where(Trial.id == trial.id).with_for_update())
+            own = select(Participant.id).where(Participant.id == trial.participant_id)
+            db.session.execute(own.with_for_update(key_share=True))
         db.session.get_one(Trial, trial.id, populate_existing=True)
         yield

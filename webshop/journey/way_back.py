@@ -3,7 +3,7 @@
 import re
 from datetime import timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from webshop.journey.trials import changing, trial_for_token
 from webshop.mail import outbox
@@ -24,7 +24,7 @@ def trial_for_code(typed: str) -> Trial | None:
 def send_link_again(email: str) -> None:
     """For each study, the newest plan that was made with this address."""
     with_address = select(Trial).join(Trial.participant).join(Address).order_by(Trial.id)
-    trials = db.session.scalars(with_address.where(func.lower(Address.email) == email.lower()))
+    trials = db.session.scalars(with_address.where(Address.folded == email.lower(), ~Participant.simulated))
     plans = (t for t in trials if t.finished_at or (t.arm and t.design.plan.interactive))
     for trial in {plan.participant.study_id: plan for plan in plans}.values():
         _send_again(trial)

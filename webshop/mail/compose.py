@@ -12,7 +12,7 @@ from webshop.language import gettext, later, speaking
 from webshop.mail.links import public_host, site_link
 from webshop.models.database import now
 from webshop.models.outbox import Mail, MailKind
-from webshop.models.plans import chosen_measures, marks
+from webshop.models.plans import chosen_measures, plan_marks
 from webshop.settings import Settings
 
 SUBJECTS = {
@@ -38,7 +38,7 @@ def _compose(mail: Mail, recipient: str, settings: Settings) -> EmailMessage:
         link = site_link(settings, "private.plan", token=token)
     stop_link = site_link(settings, "private.stop", token=token)
     host = public_host(link) or "localhost"
-    chosen = chosen_measures(trial, marks(trial))
+    chosen = chosen_measures(trial, plan_marks(trial))
     subject, organiser = gettext(SUBJECTS[kind]), trial.participant.study.organiser
     context = {
         "subject": subject,

@@ -12,18 +12,18 @@ from webshop.models.records import FollowUp
 # Built once: every step runs it.
 _POSTPONE = (
     update(Mail)
-    .where(Mail.trial_id == bindparam("trial"), Mail.kind == MailKind.FOLLOW_UP)
+    .where(Mail.trial_id.in_(select(Trial.id).where(Trial.participant_id == bindparam("participant"))), Mail.kind == MailKind.FOLLOW_UP)
     .where(Mail.attempts == 0, Mail.due_at.is_not(None))
     .values(due_at=bindparam("due"))
 )
 
 
 def queue_plan(trial: Trial) -> None:
-    db.session.add(Mail(trial_id=trial.id, kind=MailKind.PLAN, due_at=now()))
+    db.session.add(Mail(trial_id=trial.id, kind=MailKind.PLAN, due_at=_unless_simulated(trial, now())))
 
 
 def queue_follow_up(trial: Trial, visit: datetime) -> None:
-    follow_up, due = FollowUp(trial_id=trial.id), visit + _delay(trial)
+    follow_up, due = FollowUp(trial_id=trial.id), _unless_simulated(trial, visit + _delay(trial))
     db.session.add(
         Mail(trial_id=trial.id, kind=MailKind.FOLLOW_UP, follow_up=follow_up, due_at=due)
     )
@@ -43,7 +43,7 @@ def count_follow_up_from_now(trial: Trial) -> None:
     """A household that carries on days later still gets the full time to act on its plan."""
     if trial.participant.follow_up_consented_at:
         db.session.connection().execute(
-            _POSTPONE, {"trial": trial.id, "due": now() + _delay(trial)}
+            _POSTPONE, {"participant": trial.participant_id, "due": now() + _delay(trial)}
         )
 
 
@@ -53,6 +53,10 @@ def cancel(trial: Trial, *kinds: MailKind) -> None:
     db.session.execute(
         update(Mail).where(Mail.trial_id.in_(trials), Mail.kind.in_(kinds)).values(due_at=None)
     )
+
+
+def _unless_simulated(trial: Trial, due: datetime) -> datetime | None:
+    return None if trial.participant.simulated else due
 
 
 def _delay(trial: Trial) -> timedelta:

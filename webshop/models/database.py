@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import UTC, datetime
 from sqlite3 import Connection as SQLiteConnection
 from typing import ClassVar
@@ -26,8 +27,12 @@ from webshop.errors import UserError
 from webshop.settings import Settings
 
 
+# Simulated households live through weeks in a few seconds.
+simulated_time: ContextVar[datetime | None] = ContextVar("simulated_time", default=None)
+
+
 def now() -> datetime:
-    return datetime.now(UTC)
+    return simulated_time.get() or datetime.now(UTC)
 
 
 class UTCDateTime(TypeDecorator[datetime]):
@@ -56,7 +61,7 @@ class Base(DeclarativeBase):
     type_annotation_map: ClassVar = {
         datetime: UTCDateTime,
         list[str]: JSON,
-        dict[str, list[str]]: JSON,
+        dict[str, list[str]]: JSON, dict[str, int]: JSON,
     }
 
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from secrets import choice, token_urlsafe
+from typing import ClassVar
 
 import msgspec
-from sqlalchemy import ForeignKey, String, UniqueConstraint
+from sqlalchemy import ColumnElement, ForeignKey, Index, String, UniqueConstraint, func, or_
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from webshop.catalogue import Catalogue
@@ -36,7 +37,7 @@ class Household(Base):
 
 class Participant(Base):
     __tablename__ = "participant"
-    __table_args__ = (UniqueConstraint("browser_key", "study_id"),)
+    __table_args__ = (UniqueConstraint("browser_key", "study_id"), Index(None, "study_id", "external_id", unique=True))
 
     id: Mapped[int] = mapped_column(primary_key=True)
     study_id: Mapped[int] = mapped_column(ForeignKey("study.id"), index=True)
@@ -53,6 +54,15 @@ class Participant(Base):
     address_given_at: Mapped[datetime | None]
     follow_up_consented_at: Mapped[datetime | None]
     mail_stopped_at: Mapped[datetime | None]
+    external_id: Mapped[str | None]  # from a panel, a list or a personal link
+    arms: Mapped[list[str]] = mapped_column(default=list)  # in turn; several within subjects
+    screened_out: Mapped[bool] = mapped_column(default=False)
+    speeder: Mapped[bool] = mapped_column(default=False)
+    straight_liner: Mapped[bool] = mapped_column(default=False)
+    failed_check: Mapped[bool] = mapped_column(default=False)
+    repeated_address: Mapped[bool] = mapped_column(default=False)
+    excluded: Mapped[bool | None]  # by a researcher, who overrules the design's rules either way
+    exclusion_reason: Mapped[str | None]
 
     study: Mapped[Study] = relationship(lazy="joined", innerjoin=True)
     household: Mapped[Household] = relationship()
@@ -61,14 +71,41 @@ class Participant(Base):
     def has_address(self) -> bool:
         return bool(self.address_given_at and not self.mail_stopped_at)
 
+    @classmethod
+    def is_excluded(cls, design: Design) -> ColumnElement[bool]:
+        by_rule = or_(*(getattr(cls, flag) for flag in design.exclusion_rules))
+        return func.coalesce(cls.excluded, by_rule)
+
+    @property
+    def why_excluded(self) -> str | None:
+        if self.excluded is not None:
+            return self.exclusion_reason if self.excluded else None
+        broken = [flag for flag in self.study.design.exclusion_rules if getattr(self, flag)]
+        return f"rule: {', '.join(broken)}" if broken else None
+
+
+class Invitation(Base):
+    """Someone on a study's list, whether or not they have come."""
+
+    __tablename__ = "invitation"
+
+    study_id: Mapped[int] = mapped_column(ForeignKey("study.id"), primary_key=True)
+    folded: Mapped[str] = mapped_column(primary_key=True)  # the code, in no letter case
+    code: Mapped[str]
+    position: Mapped[int]
+    arm: Mapped[str | None]
+    token: Mapped[str] = mapped_column(unique=True, default=new_token)
+
 
 class Address(Base):
     """Apart from the answers, so that either can be erased without the other."""
 
     __tablename__ = "address"
+    MOST_CORRECTIONS: ClassVar = 2
 
     participant_id: Mapped[int] = mapped_column(ForeignKey("participant.id"), primary_key=True)
     email: Mapped[str]
+    folded: Mapped[str] = mapped_column(index=True)  # in lower case, to find it by
     corrections: Mapped[int] = mapped_column(default=0)
 
 
@@ -76,7 +113,11 @@ class Trial(Base):
     """One pass through a design's steps."""
 
     __tablename__ = "trial"
-    __table_args__ = (UniqueConstraint("participant_id", "round", "position"),)
+    __table_args__ = (
+        UniqueConstraint("participant_id", "round", "position"),
+        # The desk counts from this alone, and need not read every trial's list.
+        Index("ix_trial_flow", "participant_id", "round", "position", "arm", "steps_done", "finished_at"),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     participant_id: Mapped[int] = mapped_column(ForeignKey("participant.id"))
@@ -132,10 +173,17 @@ class Trial(Base):
         """From assignment until the plan is final, so that Back leads to a shop that works."""
         return self.arm is not None and not self.closed
 
+    def progress(self, step: Step) -> tuple[int, int]:
+        """Which of how many pages that step is, with those that are repeated for each arm."""
+        design = self.design
+        repeated = len(design.for_each_arm)
+        number = design.steps.index(step) + 1 + (self.position - 1) * repeated
+        return number, len(design.steps) + (len(design.arms) - 1) * repeated
+
     def can_visit(self, step: Step) -> bool:
         if isinstance(step, Shop):
             return self.can_shop
-        correcting = isinstance(step, AboutHome) and self.home_json and not self.closed
+        correcting = isinstance(step, AboutHome) and self.home_json and not self.closed and self.position == 1
         return bool(correcting) or step == self.current_step
 
 

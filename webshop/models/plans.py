@@ -24,7 +24,7 @@ _MARKS = select(Choice.measure_id, Choice.mark).where(Choice.trial_id == bindpar
 def answers(trial: Trial) -> Answers:
     """To the intake's questions; None where it does not apply. "Not sure" is no answer."""
     asked_in: int | None = trial.id
-    if trial.round > 1 and not trial.questions:  # a later round asks none of its own
+    if not trial.questions and trial.round * trial.position > 1:  # a later trial asks none of its own
         earlier = (Trial.participant_id == trial.participant_id, Trial.answered_at.is_not(None))
         asked_in = db.session.scalar(select(func.max(Trial.id)).where(*earlier))
     return dict(db.session.connection().execute(_ANSWERS, {"trial": asked_in}).all())
@@ -50,6 +50,15 @@ def profile(trial: Trial, given: Answers) -> Profile:
 
 def marks(trial: Trial) -> Marks:
     rows = db.session.connection().execute(_MARKS, {"trial": trial.id})
+    return {measure_id: Mark(mark) for measure_id, mark in rows}
+
+
+def plan_marks(trial: Trial) -> Marks:
+    """Within subjects, the plan has what was chosen in any of the shops."""
+    if not trial.design.for_each_arm:
+        return marks(trial)
+    own = select(Choice.measure_id, Choice.mark).join(Trial).order_by(Trial.position)
+    rows = db.session.execute(own.where(Trial.participant_id == trial.participant_id))
     return {measure_id: Mark(mark) for measure_id, mark in rows}
 
 

@@ -59,6 +59,16 @@ class Response(Base):
     value: Mapped[int]
 
 
+class FieldAnswer(Base):
+    """To a questionnaire's single question: a number, a choice's number, or text."""
+
+    __tablename__ = "field_answer"
+
+    trial_id: Mapped[int] = mapped_column(ForeignKey("trial.id"), primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]
+
+
 class Status(StrEnum):
     BEFORE = "before"
     DONE = "done"
@@ -66,6 +76,7 @@ class Status(StrEnum):
     ARRANGED = "arranged"
     INTEND = "intend"
     DROPPED = "dropped"
+    NOT_TICKED = "not_ticked"  # in a blind follow-up, which asks only what was done
 
 
 class Barrier(StrEnum):
@@ -88,6 +99,7 @@ class FollowUp(Base):
     token: Mapped[str] = mapped_column(unique=True, default=new_token)
     answered_at: Mapped[datetime | None]
     other_text: Mapped[str | None]
+    blind: Mapped[bool] = mapped_column(default=False)  # answered without seeing the plan
 
     trial: Mapped[Trial] = relationship(lazy="joined", innerjoin=True)
 

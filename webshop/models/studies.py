@@ -46,7 +46,21 @@ class Study(Base):
     closed_at: Mapped[datetime | None]
     enrolled: Mapped[int] = mapped_column(default=0)
     assigned: Mapped[int] = mapped_column(default=0)
+    turns: Mapped[dict[str, int]] = mapped_column(default=dict)  # assigned, in each stratum
     organiser_json: Mapped[str | None]
+    paused_at: Mapped[datetime | None]
+    preview_of: Mapped[str | None]  # a preview is a hidden study of its own, so it counts nowhere
+    simulation_json: Mapped[str | None]  # the assumptions behind its households
+
+    @property
+    def simulated(self) -> bool:
+        return bool(self.simulation_json or self.preview_of)
+
+    @property
+    def state(self) -> str:
+        if self.simulated or not self.opened_at:
+            return "simulated" if self.simulated else "draft"
+        return "closed" if self.closed_at else "paused" if self.paused_at else "open"
 
     @property
     def design(self) -> Design:

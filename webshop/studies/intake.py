@@ -40,6 +40,7 @@ def intake_answers(catalogue: Catalogue) -> Intake:
         .add_columns(Participant.study_id, Participant.consented_at)
         .join(Trial.participant)
         .where(Trial.answered_at.is_not(None), Participant.simulated.is_(False))
+        .where(Participant.excluded.is_not(True), Participant.screened_out.is_(False))
         .subquery()
     )
     firsts = db.session.execute(

@@ -3,19 +3,29 @@
 from secrets import randbits
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy import select
 
-from webshop.designs.schema import Design, Slug
+from webshop.designs.parts import Slug
+from webshop.designs.schema import Design
 from webshop.errors import UserError
 from webshop.models.database import db, now, transaction
-from webshop.models.site import FRONT_STUDY, set_site_value
+from webshop.models.desk import log
+from webshop.models.participants import Invitation
+from webshop.models.site import FRONT_STUDY, ORGANISER, set_site_value, site_value
 from webshop.models.studies import Study, materials, study_named
+from webshop.studies.erase import erase_study
 from webshop.studies.versions import latest_scale
+
+# These say nothing about what the data mean.
+STILL_EDITABLE = ("target", "completion_code", "completion_url", "follow_up_code")
 
 
 def create_study(design: Design, name: str, *, opened: bool = False) -> Study:
     with transaction():
-        return add_study(design, name, opened=opened)
+        study = add_study(design, name, opened=opened)
+        log("created and opened it" if opened else "created it", name)
+        return study
 
 
 def add_study(design: Design, name: str, *, opened: bool) -> Study:
@@ -29,6 +39,19 @@ def add_study(design: Design, name: str, *, opened: bool) -> Study:
         ) from None
     if study_named(name):
         raise UserError(f"There is already a study named '{name}'. Give this one another name.")
+    study = Study(
+        name=name,
+        design_json=msgspec.json.encode(design).decode(),
+        seed=randbits(63),
+        scale_id=latest_scale_for(design),
+        opened_at=now() if opened else None,
+        organiser_json=site_value(ORGANISER),
+    )
+    db.session.add(study)
+    return study
+
+
+def latest_scale_for(design: Design) -> int:
     scale_id = latest_scale().id
     available = len(materials(scale_id).catalogue.measures)
     if design.questions.count > available:
@@ -36,50 +59,111 @@ def add_study(design: Design, name: str, *, opened: bool) -> Study:
             f"The design asks {design.questions.count} questions, "
             f"but the catalogue has {available} measures."
         )
-    study = Study(
-        name=name,
-        design_json=msgspec.json.encode(design).decode(),
-        seed=randbits(63),
-        scale_id=scale_id,
-        opened_at=now() if opened else None,
-    )
-    db.session.add(study)
-    return study
+    return scale_id
+
+
+def change_design(name: str, design: Design, *, replacing: str | None = None) -> None:
+    """`replacing` is the fingerprint of the design that was edited, so that no edit is lost."""
+    with transaction():
+        study = locked(name)
+        old = study.design
+        if replacing not in (None, old.fingerprint):
+            raise UserError("Someone changed this design meanwhile. Reload it, and edit that.")
+        if design == old:
+            return
+        if study.state == "draft":
+            study.scale_id = latest_scale_for(design)
+            _check_listed_arms(study, design)
+        else:
+            kept = {key: getattr(design.recruiting, key) for key in STILL_EDITABLE}
+            if replace(old, recruiting=replace(old.recruiting, **kept)) != design:
+                raise UserError(
+                    f"'{name}' is {study.state}, so its design is frozen. Only the target size "
+                    "and the completion codes can change. For anything else, make a copy."
+                )
+        changed = [key for key in design.__struct_fields__ if getattr(design, key) != getattr(old, key)]
+        study.design_json = msgspec.json.encode(design).decode()
+        log(f"changed the design: {', '.join(changed)}", name)
+
+
+def _check_listed_arms(study: Study, design: Design) -> None:
+    listed = select(Invitation.arm).where(Invitation.study_id == study.id).distinct()
+    if gone := set(db.session.scalars(listed)) - {None, *(arm.name for arm in design.arms)}:
+        raise UserError(f"The list of participants uses the arm '{gone.pop()}'. Clear that list first.")
 
 
 def open_study(name: str) -> Study:
-    """Admit households, and pin the catalogue and scale as they are now."""
+    """Admit households. A draft gets the catalogue and scale as they are now, and is frozen."""
     with transaction():
-        study = find_study(name)
+        study = locked(name)
+        if study.simulated:
+            raise UserError(f"'{name}' holds simulated households. Discard those first.")
+        if study.state != "open":
+            log("opened it", name)
         if not study.opened_at:
-            study.scale_id = latest_scale().id
+            study.scale_id = latest_scale_for(study.design)
             study.opened_at = now()
-        study.closed_at = None
+        study.closed_at = study.paused_at = None
     return study
+
+
+def pause_study(name: str) -> None:
+    """As closing, but visitors are asked to come back."""
+    with transaction():
+        study = _opened(name)
+        if study.state == "open":
+            study.paused_at = now()
+            log("paused it", name)
 
 
 def close_study(name: str) -> None:
     """Admit no one new. Those who have started can finish, and are followed up."""
     with transaction():
-        study = find_study(name)
-        if not study.opened_at:
-            raise UserError(f"'{name}' is a draft, so it admits no one yet.")
-        study.closed_at = study.closed_at or now()
+        study = _opened(name)
+        if not study.closed_at:
+            study.closed_at = now()
+            log("closed it", name)
 
 
 def put_in_front(name: str) -> None:
     with transaction():
-        if not find_study(name).opened_at:
-            raise UserError(f"'{name}' is a draft. Open it first.")
+        _opened(name)
         set_site_value(FRONT_STUDY, name)
+        log("made it the front page", name)
+
+
+def delete_study(name: str) -> None:
+    """Only one that has never had a real household."""
+    with transaction():
+        study = locked(name)
+        if study.enrolled and not study.simulated:
+            raise UserError(f"'{name}' has real participants, so it stays. You can close it.")
+        if site_value(FRONT_STUDY) == name:
+            raise UserError(f"'{name}' is the front page. Choose another for that first.")
+        erase_study(study)
+        log("deleted it", name)
+
+
+def _opened(name: str) -> Study:
+    study = locked(name)
+    if not study.opened_at:
+        raise UserError(f"'{name}' is a draft, so it admits no one yet. Open it first.")
+    return study
+
+
+def locked(name: str) -> Study:
+    """As it is now, and no one enrols until the transaction ends."""
+    study = find_study(name)
+    db.session.refresh(study, with_for_update={"key_share": True})
+    return study
 
 
 def find_study(name: str) -> Study:
-    if study := study_named(name):
+    if (study := study_named(name)) and not study.preview_of:
         return study
     names = ", ".join(study.name for study in all_studies())
     raise UserError(f"There is no study named '{name}'. This site has: {names}.")
 
 
 def all_studies() -> list[Study]:
-    return list(db.session.scalars(select(Study).order_by(Study.id)))
+    return list(db.session.scalars(select(Study).filter_by(preview_of=None).order_by(Study.id)))

@@ -5,12 +5,12 @@ from pathlib import Path
 from zlib import compress, crc32
 
 import msgspec
-from PIL import Image, ImageOps
 from sqlalchemy import delete
 
 from webshop.designs.organiser import Organiser
 from webshop.errors import UserError
 from webshop.models.database import db, transaction
+from webshop.models.desk import log
 from webshop.models.studies import Logo
 from webshop.studies.lifecycle import find_study
 
@@ -29,13 +29,9 @@ def change_organiser(
     with transaction():
         study = find_study(name)
         before = {} if clear else msgspec.to_builtins(study.organiser)
-        try:
-            organiser = msgspec.convert(before | changes, Organiser)
-        except msgspec.ValidationError as error:
-            raise UserError(
-                "A name or contact is one line of up to 200 characters. A link is a label and "
-                f"then an address that starts with https://, and there can be 10. ({error})"
-            ) from None
+        organiser = checked_organiser(before | changes)
+        if organiser != study.organiser:
+            log("changed the organiser", name)
         study.organiser_json = msgspec.json.encode(organiser).decode()
         if image or clear:
             db.session.execute(delete(Logo).where(Logo.study_id == study.id))
@@ -45,7 +41,19 @@ def change_organiser(
     return organiser
 
 
+def checked_organiser(values: dict[str, object]) -> Organiser:
+    try:
+        return msgspec.convert(values, Organiser)
+    except msgspec.ValidationError:
+        raise UserError(
+            "A name or contact is one line of up to 200 characters. A link is a label and "
+            "then an address that starts with https://, and there can be 10."
+        ) from None
+
+
 def _read_logo(path: Path) -> Logo:
+    from PIL import Image, ImageOps
+
     if path.stat().st_size > MAX_FILE_BYTES:
         raise UserError(f"{path.name} is over 10 MB, which is too large for a logo.")
     content = path.read_bytes()

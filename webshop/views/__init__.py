@@ -5,6 +5,7 @@ from flask import Flask
 from webshop.settings import Settings
 from webshop.views import (
     audience,
+    desk,
     errors,
     follow_up,
     landing,
@@ -20,7 +21,7 @@ def register(app: Flask, settings: Settings) -> None:
     audience.configure(app)
     templating.configure(app)
     errors.configure(app)
-    for pages in (landing.pages, way_back.pages, visit.in_browser):
+    for pages in (landing.pages, way_back.pages, visit.in_browser, desk.desk):
         app.register_blueprint(pages)
     # The secret in a mailed link does a CSRF token's job, and needs no cookie.
     for mailed in (visit.by_link, follow_up.pages):

@@ -17,7 +17,7 @@ def readings(typed: str) -> set[float]:
     text, in_cents = CENTS.subn("", ROUGHLY.sub("", typed.strip()))
     text = THOUSANDS_GAP.sub("", text.strip().removesuffix(",-"))
     found: set[float] = set()
-    if re.fullmatch(r"[0-9.,]{1,15}", text):
+    if re.fullmatch(r"-?[0-9.,]{1,15}", text):
         for language in NAMES:
             with suppress(NumberFormatError):
                 found.add(

@@ -1,6 +1,7 @@
 """Whom a page is for: in whose name it is shown, and in which language."""
 
 from collections.abc import Sequence
+from urllib.parse import urlencode
 
 from flask import Flask, abort, g, redirect, request, session
 
@@ -31,16 +32,22 @@ def address_household(trial: Trial) -> None:
     asked = _first_of(_show(participant.study), [request.args.get("lang")])
     if asked and request.method == "POST":
         choose_language(trial, asked)
-        abort(redirect(request.script_root + request.path, 303))
+        abort(redirect(here(), 303))
     g.has_started = True
     spoken.set(participant.language)
+
+
+def here(**changes: str) -> str:
+    """This page, with what its link says about the household."""
+    query = urlencode({name: request.args[name] for name in request.args if name != "lang"} | changes)
+    return request.script_root + request.path + (query and f"?{query}")
 
 
 def _show(study: Study | None) -> Sequence[Language]:
     languages = study.design.languages if study else tuple(NAMES)
     g.languages = languages
     if study:
-        g.study_name, g.organiser = study.name, study.organiser
+        g.study, g.organiser = study, study.organiser
     return languages
 
 

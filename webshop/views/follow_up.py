@@ -1,22 +1,40 @@
-"""The survey that the follow-up mail links to."""
+"""The follow-up survey: by the link in its mail, or by a participant's id."""
 
-from flask import Blueprint, abort, redirect, url_for
+from flask import Blueprint, abort, redirect, request, session
 from flask.typing import ResponseReturnValue
 
 from webshop import labels
+from webshop.catalogue.measures import Measure
+from webshop.designs.questionnaires import MAX_TEXT
 from webshop.journey.contact import can_ask_follow_up
-from webshop.journey.follow_up import answer_follow_up, follow_up_for_token, other_measures
-from webshop.journey.trials import trial_for_token
+from webshop.journey.entry import Refusal, link_key, read_id
+from webshop.journey.follow_up import (
+    Account,
+    answer_follow_up,
+    follow_up_for_token,
+    follow_up_of,
+    other_measures,
+)
+from webshop.journey.trials import first_trial_for_id, trial_for_token
 from webshop.language import _, gettext
 from webshop.models.participants import Trial
-from webshop.models.plans import answers, choices, chosen_measures, marks, on_offer, saved_so_far
+from webshop.models.plans import (
+    answers,
+    choices,
+    chosen_measures,
+    marks,
+    on_offer,
+    plan_marks,
+    saved_so_far,
+)
 from webshop.models.records import Barrier, Status
-from webshop.views.audience import address_household
+from webshop.models.studies import study_named
+from webshop.views.audience import address_household, address_visitor, here
 from webshop.views.forms import Form
+from webshop.views.refusals import refusal_page
 
 pages = Blueprint("follow_up", __name__)
 
-MAX_TEXT = 2_000
 HELD_UP = (Status.PARTLY, Status.INTEND, Status.DROPPED)
 NEXT_MEASURES = 3
 
@@ -24,16 +42,37 @@ NEXT_MEASURES = 3
 @pages.route("/follow-up/<word:token>", methods=["GET", "POST"])
 def survey(token: str) -> ResponseReturnValue:
     follow_up = follow_up_for_token(token) or abort(404)
-    trial, form = follow_up.trial, Form()
-    address_household(trial)
-    if follow_up.answered_at:
-        return _thanks(trial, form)
+    address_household(follow_up.trial)
+    if follow_up.answered_at or follow_up.trial.participant.screened_out:
+        return _thanks(follow_up.trial)
+    return _survey(follow_up.trial, blind=False)
 
-    chosen, others = chosen_measures(trial, marks(trial)), other_measures(trial)
+
+@pages.route("/again/<word:name>/<word:key>", methods=["GET", "POST"])
+def by_id(name: str, key: str) -> ResponseReturnValue:
+    """Others may know an id, so only the browser that made the plan is asked about it by name."""
+    study = study_named(name)
+    if not (study and study.design.has_ids and key == link_key(study, "follow-up")):
+        abort(404)
+    address_visitor(study)
+    if isinstance(identified := read_id(study, request.args), Refusal):
+        return refusal_page(study, identified)
+    trial = first_trial_for_id(study, identified[0])
+    if not trial or trial.participant.screened_out:
+        return refusal_page(study, Refusal.UNKNOWN_ID)
+    if (follow_up := follow_up_of(trial)) and follow_up.answered_at:
+        return Form().page("household/finished.html", code=study.design.recruiting.follow_up_code)
+    return _survey(trial, blind=trial.participant.browser_key != session.get("browser"))
+
+
+def _survey(trial: Trial, *, blind: bool) -> ResponseReturnValue:
+    form = Form()
+    chosen: list[Measure] = [] if blind else chosen_measures(trial, plan_marks(trial))
+    others = list(trial.catalogue.measures) if blind else other_measures(trial)
     statuses = form.one_each(
         "status",
         {measure.id: _("Say how it went: %(title)s", title=measure.title) for measure in chosen},
-        {status.value: status for status in Status},
+        {status: Status(status) for status in labels.STATUSES},
     )
     barriers = {
         measure: barrier
@@ -45,19 +84,20 @@ def survey(token: str) -> ResponseReturnValue:
     known = also_done <= {measure.id for measure in others}
     changed = _("Your plan has changed. Check what else you did, and send again")
     form.require(known, "others", changed)
-    text = form.values.get("other_text", "").replace("\r\n", "\n").replace("\0", "").strip()
+    text = form.text("other_text")
     too_long = _("Use %(limit)s characters or fewer", limit=MAX_TEXT)
     form.require(len(text) <= MAX_TEXT, "other_text", too_long)
     if form.valid:
         statuses |= dict.fromkeys(also_done, Status.DONE)
-        answer_follow_up(follow_up, statuses, barriers, text)
-        return redirect(url_for(".survey", token=token), 303)
+        answer_follow_up(trial, Account(statuses, barriers, text, blind))
+        return redirect(here(), 303)
+    ticked = {measure for measure, row in choices(trial).items() if row.ticked_off_at}
     return form.page(
         "household/follow_up.html",
-        follow_up=follow_up,
-        trial=trial,
+        design=trial.design,
         chosen=chosen,
-        ticked_off={measure for measure, row in choices(trial).items() if row.ticked_off_at},
+        blind=blind,
+        ticked_off=ticked,
         others=others,
         also_done=also_done,
         statuses={status: gettext(label) for status, label in labels.STATUSES.items()},
@@ -65,7 +105,8 @@ def survey(token: str) -> ResponseReturnValue:
     )
 
 
-def _thanks(reported: Trial, form: Form) -> ResponseReturnValue:
+def _thanks(reported: Trial) -> ResponseReturnValue:
+    form = Form()
     latest = trial_for_token(reported.participant.token) or reported
     if latest.round == 1 or not latest.arm:
         return form.page("household/thanks.html", trial=latest)

@@ -1,5 +1,6 @@
 """Reading a posted form, and collecting what is wrong with it."""
 
+import re
 from collections.abc import Mapping
 from typing import TypeVar
 
@@ -7,8 +8,11 @@ from email_validator import EmailNotValidError, validate_email
 from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
+from webshop import wording
+from webshop.designs.schema import Design
 from webshop.journey.contact import Contact
 from webshop.language import _
+from webshop.views.amounts import readings
 
 T = TypeVar("T")
 
@@ -31,16 +35,39 @@ class Form:
         self, prefix: str, problems: Mapping[str, str], options: Mapping[str, T]
     ) -> dict[str, T]:
         """One of `options` for each key of `problems`, from the fields named prefix-key."""
-        picked = {}
         for key, problem in problems.items():
-            sent = self.values.getlist(field := f"{prefix}-{key}")
-            if len(sent) == 1 and sent[0] in options:
-                picked[key] = options[sent[0]]
-            self.require(key in picked, field, problem)
-        return picked
+            self.one_of(f"{prefix}-{key}", options, problem)
+        sent = {key: self.values.get(f"{prefix}-{key}", "") for key in problems}
+        return {key: options[value] for key, value in sent.items() if value in options}
 
-    def contact(self, *, required: bool) -> Contact | None:
-        typed, follow_up = self.values.get("email", "").strip(), "follow_up" in self.values
+    def one_of(self, field: str, options: Mapping[str, T], problem: str) -> T | None:
+        sent = self.values.getlist(field)
+        self.require(len(sent) == 1 and sent[0] in options, field, problem)
+        return options.get(sent[0]) if sent else None
+
+    def text(self, field: str) -> str:
+        return self.values.get(field, "").replace("\r\n", "\n").replace("\0", "").strip()
+
+    def amount(self, field: str, label: str, plausible: tuple[float, float], units: str = "") -> float | None:
+        """The one plausible reading of what was typed. With none or two, it asks."""
+        possible = readings(re.sub(units, "", self.text(field)[:100], flags=re.IGNORECASE))
+        low, high = plausible
+        meant = sorted(value for value in possible if low <= value <= high)
+        if len(meant) == 1:
+            return meant[0]
+        if meant:
+            first, second = (wording.number(value, "0.###") for value in meant)
+            self.problems[field] = _("%(label)s: is it %(first)s or %(second)s?", label=label.rstrip("?"), first=first, second=second)
+        else:
+            lowest, highest = (wording.number(each, "#,##0.##") for each in plausible)
+            self.problems[field] = _("%(label)s: enter a number from %(low)s to %(high)s", label=label.rstrip("?"), low=lowest, high=highest)
+        return None
+
+    def contact(self, design: Design | None = None, *, required: bool) -> Contact | None:
+        if design and not design.asks_address:
+            return None
+        typed = self.values.get("email", "").strip()
+        follow_up = "follow_up" in self.values and bool(design and design.follow_up.by_mail)
         if not typed:
             self.require(not required, "email", _("Enter your e-mail address"))
             self.require(

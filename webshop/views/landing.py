@@ -1,48 +1,80 @@
 """A study's front door: the offer, consent and an optional address."""
 
-from flask import Blueprint, Response, abort, redirect, request, session, url_for
+from flask import Blueprint, Response, abort, current_app, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from webshop.journey.enrol import enrol
+from webshop.journey.entry import Entry, Refusal, move_to_browser, read_entry, why_shut
+from webshop.journey.trials import trial_for_id
 from webshop.language import _
 from webshop.models.database import db
+from webshop.models.participants import Trial
 from webshop.models.site import FRONT_STUDY, site_value
-from webshop.models.studies import Logo, materials, study_named
+from webshop.models.studies import Logo, Study, materials, study_named
 from webshop.views.audience import address_household, address_visitor
-from webshop.views.errors import message_page
 from webshop.views.forms import Form
-from webshop.views.whereabouts import browser_key, onward, own_trial
+from webshop.views.refusals import refusal_page
+from webshop.views.whereabouts import browser_key, key_for_another, onward, own_trial
 
 pages = Blueprint("landing", __name__)
 
 
 @pages.get("/")
 def front() -> ResponseReturnValue:
-    query = {name: request.args[name] for name in ("lang", "shared") if name in request.args}
-    return redirect(url_for(".study", name=site_value(FRONT_STUDY), **query))  # type: ignore[arg-type]
+    """With its query, which may hold a language or a panel's id."""
+    query = request.query_string.decode("latin-1")
+    return redirect(url_for(".study", name=site_value(FRONT_STUDY)) + (query and f"?{query}"))
 
 
 @pages.route("/s/<word:name>", methods=["GET", "POST"], strict_slashes=False)
 def study(name: str) -> ResponseReturnValue:
     if "shared" in request.args:
         session["shared"] = True
-    if trial := own_trial(name):
+    trial = own_trial(name)
+    study = trial.participant.study if trial else study_named(name) or abort(404)
+    entry = read_entry(study, request.args)
+    comes_as = entry.external_id if isinstance(entry, Entry) else None
+    if trial and comes_as in (None, trial.participant.external_id):
         address_household(trial)
         return onward(trial)
-    study = study_named(name) or abort(404)
     address_visitor(study)
-    if not study.opened_at:
-        return message_page(_("This study is not open yet"), _("Please come back later."), 403)
-    if study.closed_at:
-        return message_page(_("This study has ended"), _("Thank you for your interest."), 410)
+    key = key_for_another(comes_as) if trial and comes_as else browser_key()
+    if isinstance(entry, Entry) and comes_as and (known := trial_for_id(study, comes_as)):
+        return _resume(known, key, entry)
+    if refusal := why_shut(study, current_app.config["SETTINGS"]):
+        return refusal_page(study, refusal)
+    return refusal_page(study, entry) if isinstance(entry, Refusal) else _begin(study, key, entry)
 
-    key, form = browser_key(), Form()
-    contact = form.contact(required=False)
+
+def _begin(study: Study, key: str, entry: Entry) -> ResponseReturnValue:
+    form, design = Form(), study.design
+    contact = form.contact(design, required=False)
     form.require("consent" in form.values, "consent", _("To take part, tick the box to agree"))
     if form.valid:
-        return onward(enrol(study, key, device_class(request.user_agent.string), contact))
+        device = device_class(request.user_agent.string)
+        trial = enrol(study, key, device, contact, entry, simulated=bool(study.preview_of))
+        _become(key)
+        return onward(trial)
     measures = materials(study.current_scale_id()).catalogue.measures
-    return form.page("household/landing.html", design=study.design, measures=measures)
+    return form.page("household/landing.html", design=design, measures=measures)
+
+
+def _resume(trial: Trial, key: str, entry: Entry) -> ResponseReturnValue:
+    """By a button, so that a link scanner takes no one's journey away."""
+    form = Form()
+    if not form.posted:
+        return form.page("household/resume.html")
+    _become(key)
+    if trial.participant.browser_key != key and not move_to_browser(trial, key, entry):
+        session["by_id"] = trial.participant_id
+    return onward(trial)
+
+
+def _become(key: str) -> None:
+    if session["browser"] != key or "by_id" in session or "guest" in session:
+        session["browser"] = key
+        session.pop("by_id", None)
+        session.pop("guest", None)
 
 
 @pages.post("/next-household/<word:name>")

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from webshop import labels, language, wording
 from webshop.catalogue.savings import plan_saving, saving_of
 from webshop.settings import ROOT
+from webshop.views.audience import here
 from webshop.views.whereabouts import in_own_browser, post_url, step_url, visit_url
 
 
@@ -22,6 +23,8 @@ def configure(app: Flask) -> None:
     env.install_gettext_callables(language.gettext, language.ngettext, newstyle=True)  # type: ignore[attr-defined]
     env.filters.update(say=language.say, translated=language.gettext, sentence=wording.sentence)
     env.globals.update(
+        here=here,
+        zip=zip,
         icon=icon,
         asset=asset,
         labels=labels,

@@ -1,13 +1,14 @@
 """Which household a browser is, and where it should be."""
 
+from hashlib import sha256
 from secrets import token_hex
 from typing import Any
 
-from flask import redirect, request, session, url_for
+from flask import g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from webshop.designs.schema import Shop, Step
-from webshop.journey.trials import trial_for_token, trial_in_browser
+from webshop.journey.trials import trial_for_token, trial_in_browser, trial_of
 from webshop.models.participants import Trial
 
 
@@ -19,10 +20,19 @@ def browser_key() -> str:
     return str(session["browser"])
 
 
+def key_for_another(external_id: str) -> str:
+    """For the next participant at a browser that has one. A double click gives the same key."""
+    return sha256(f"{browser_key()} {external_id}".encode()).hexdigest()[:32]
+
+
 def own_trial(study_name: str) -> Trial | None:
     guest = trial_for_token(session["guest"]) if "guest" in session else None
     if guest and guest.participant.study.name == study_name:
         return guest
+    by_id = trial_of(session["by_id"]) if "by_id" in session else None
+    if by_id and by_id.participant.study.name == study_name:
+        g.by_id = True
+        return by_id
     return trial_in_browser(study_name, session["browser"]) if "browser" in session else None
 
 
@@ -38,9 +48,10 @@ def visit_url(trial: Trial, page: str, **values: Any) -> str:
 
 
 def post_url(trial: Trial, page: str, **values: Any) -> str:
-    """Names its round, so that a tab left open cannot change the next one."""
+    """Names its trial, so that a double click or an old tab cannot change the next one."""
     this_round = trial.round if trial.design.follow_up.next_round else None
-    return visit_url(trial, page, round=this_round, **values)
+    turn = trial.position if trial.design.for_each_arm else None
+    return visit_url(trial, page, round=this_round, turn=turn, **values)
 
 
 def step_url(trial: Trial, step: Step) -> str:
@@ -51,5 +62,7 @@ def step_url(trial: Trial, step: Step) -> str:
 
 
 def onward(trial: Trial) -> ResponseReturnValue:
-    step = trial.current_step
+    if trial.closed and trial.design.for_each_arm:
+        trial = trial_of(trial.participant_id) or trial
+    step = None if "by_id" in g and trial.round > 1 else trial.current_step
     return redirect(step_url(trial, step) if step else visit_url(trial, "plan"), 303)

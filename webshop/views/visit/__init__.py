@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from flask import Blueprint, abort, redirect, request, url_for
+from flask import Blueprint, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webshop.designs.schema import AboutHome, Questionnaire, Questions, Shop
+from webshop.designs.questionnaires import Questionnaire
+from webshop.designs.schema import AboutHome, Information, Questions, Shop
 from webshop.journey.trials import trial_for_token
 from webshop.language import _
 from webshop.models.participants import Trial
@@ -15,7 +16,8 @@ from webshop.views.errors import message_page
 from webshop.views.visit import mail, plan
 from webshop.views.visit.home import home_page
 from webshop.views.visit.one_list import one_list_page
-from webshop.views.visit.questions import questionnaire_page, questions_page
+from webshop.views.visit.questionnaire import information_page, questionnaire_page
+from webshop.views.visit.questions import questions_page
 from webshop.views.visit.shelf import save_batch
 from webshop.views.visit.three_lists import three_lists_page
 from webshop.views.whereabouts import onward, own_trial, visit_url
@@ -33,6 +35,7 @@ STEP_PAGES: dict[type, Page] = {
     Questions: questions_page,
     Shop: shop_page,
     Questionnaire: questionnaire_page,
+    Information: information_page,
 }
 
 in_browser = Blueprint("visit", __name__, url_prefix="/s/<word:name>")
@@ -53,7 +56,18 @@ def _serve(page: Page, trial: Trial, values: dict[str, Any]) -> ResponseReturnVa
         advice = _("You have answered the follow-up since, so that page is out of date.")
         link = (visit_url(trial, "plan"), _("See my plan"))
         return message_page(_("Your plan has moved on"), advice, 409, link)
+    moved_on = request.method == "POST" and request.args.get("turn", trial.position, int) != trial.position
+    if moved_on or ("by_id" in g and not _open_by_id(page, trial, values)):
+        return abort(409) if page is save_batch else onward(trial)
     return page(trial, **values)
+
+
+def _open_by_id(page: Page, trial: Trial, values: dict[str, Any]) -> bool:
+    """An id alone opens the steps that are still to come, and the last page without its plan."""
+    ahead = trial.current_step if trial.round == 1 else None
+    if page is step:
+        return bool(ahead and ahead.name == values["step_name"])
+    return page is plan.plan_page or (page is save_batch and isinstance(ahead, Shop))
 
 
 def _route(endpoint: str, page: Page, methods: str, rule: str, mailed: str | None = None) -> None:

@@ -15,7 +15,6 @@ from webshop.designs.schema import AboutHome
 from webshop.journey.describe_home import describe_home
 from webshop.language import _, say
 from webshop.models.participants import Trial
-from webshop.views.amounts import readings
 from webshop.views.forms import Form
 from webshop.views.whereabouts import onward
 
@@ -111,27 +110,9 @@ def _unit_pattern(bill: Bill) -> str:
 def _amount(
     form: Form, field: str, label: str, plausible: tuple[float, float], units: str
 ) -> float | None:
-    """The one plausible reading. Empty or zero is "I don't know"; anything else gets a question."""
-    typed = form.values.get(field, "").strip()
-    possible = readings(re.sub(units, "", typed[:100], flags=re.IGNORECASE))
-    low, high = plausible
-    meant = sorted(value for value in possible if low <= value <= high)
-    if len(meant) == 1:
-        return meant[0]
-    if meant:
-        first, second = (wording.number(value, "0.###") for value in meant)
-        question = _(
-            "%(label)s: is it %(first)s or %(second)s?", label=label, first=first, second=second
-        )
-        form.problems[field] = question
-    elif typed and possible != {0}:
-        form.problems[field] = _(
-            "%(label)s: enter a number from %(low)s to %(high)s, or leave it empty",
-            label=label,
-            low=wording.number(low, "#,##0.##"),
-            high=wording.number(high, "#,##0.##"),
-        )
-    return None
+    """Empty or zero is "I don't know"."""
+    known = form.text(field).strip("0., ")
+    return form.amount(field, label, plausible, units) if known else None
 
 
 def _as_form(answers: HomeAnswers, homes: Homes) -> ImmutableMultiDict[str, str]:

@@ -1,17 +1,16 @@
-"""The steps that ask: the intake's questions, and questionnaires."""
+"""The intake's questions: all on one form, or adaptively one at a time."""
 
 from flask import abort
 from flask.typing import ResponseReturnValue
 
-from webshop.designs.schema import LIKERT_POINTS, Questionnaire, Questions
-from webshop.journey.answer import answer_one, answer_questionnaire, answer_questions, step_back
-from webshop.language import _, say
+from webshop.designs.schema import Questions
+from webshop.journey.answer import answer_one, answer_questions, step_back
+from webshop.language import _
 from webshop.models.participants import Trial
 from webshop.views.forms import Form
 from webshop.views.whereabouts import onward
 
 ANSWERS = {"yes": True, "no": False, "na": None}
-POINTS = {str(point): point for point in range(1, LIKERT_POINTS + 1)}
 
 
 def questions_page(trial: Trial, step: Questions) -> ResponseReturnValue:
@@ -46,16 +45,3 @@ def _one_question_page(trial: Trial, step: Questions) -> ResponseReturnValue:
     else:
         abort(400)
     return onward(trial)
-
-
-def questionnaire_page(trial: Trial, step: Questionnaire) -> ResponseReturnValue:
-    form = Form()
-    problems = {
-        item: _("Choose a number for: %(text)s", text=say(statement.text))
-        for item, statement in step.items.items()
-    }
-    values = form.one_each("item", problems, POINTS)
-    if form.valid:
-        answer_questionnaire(trial, step, values)
-        return onward(trial)
-    return form.page("household/questionnaire.html", trial=trial, step=step, points=POINTS)

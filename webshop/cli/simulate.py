@@ -1,0 +1,71 @@
+"""Simulated households: in a study, or in a throw-away site."""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from webshop.cli.instance import open_instance
+from webshop.cli.site import port_option, run_site
+
+SHARE = click.FloatRange(0, 1)
+DEMO = {
+    "tailoring": (160, ["tailored:perceived_effort=-0.5", "tailored:chosen=0.15"]),
+    "advice": (40, []),
+}
+
+
+@click.command()
+@click.argument("study")
+@click.option("--households", type=int, help="How many. Default 200.")
+@click.option("--seed", type=int, help="The same seed gives the same data. Default 1.")
+@click.option("--effect", multiple=True, metavar="WHO:OUTCOME=SIZE", help="Such as tailored:perceived_effort=-0.4. Repeat for more.")
+@click.option("--drop-out", type=SHARE, help="The share that stops at each step. Default 0.05.")
+@click.option("--careless", type=SHARE, help="The share that hurries and guesses. Default 0.05.")
+@click.option("--gives-address", type=SHARE, help="Default 0.7.")
+@click.option("--responds", type=SHARE, help="The share that answers the follow-up. Default 0.6.")
+@click.option("--discard", is_flag=True, help="Remove the simulated households, and add none.")
+def simulate(study: str, effect: tuple[str, ...], discard: bool, **given: float | None) -> None:
+    """Fill a STUDY with simulated households, in place of any that it had."""
+    from webshop.simulation.fill import discard_simulation
+
+    open_instance()
+    if discard:
+        discard_simulation(study)
+        click.echo(f"'{study}' holds no simulated households now.")
+    else:
+        _fill(study, {name: value for name, value in given.items() if value is not None}, list(effect))
+
+
+@click.command()
+@port_option
+def demo(port: int) -> None:
+    """Run a throw-away site with simulated households. It touches no data or mail server."""
+    from webshop.app import create_app
+    from webshop.designs import BUILTIN, read_design
+    from webshop.settings import Settings
+    from webshop.studies.lifecycle import create_study
+    from webshop.studies.setup import set_up
+
+    with TemporaryDirectory(prefix="wattnext-demo-") as folder:
+        settings = Settings(instance=Path(folder))
+        with create_app(settings).app_context():
+            set_up("Wattnext demo", "This is a demo, so there is no one to ask", None)
+            for design, (households, effects) in DEMO.items():
+                name = create_study(read_design(BUILTIN[design]), f"simulated-{design}").name
+                _fill(name, {"households": households}, effects)
+        click.echo("This is a demo. All of it is deleted when you stop it.")
+        run_site(settings, "127.0.0.1", port, workers=1)
+
+
+def _fill(name: str, values: dict[str, object], effects: list[str]) -> None:
+    from webshop.simulation import fill
+    from webshop.simulation.assumptions import read_assumptions
+    from webshop.studies.lifecycle import find_study
+
+    assumed = read_assumptions(find_study(name).design, values, effects)
+    with click.progressbar(length=assumed.households, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+        fill.simulate(name, assumed, lambda _done, _total: bar.update(1))
+    click.echo(f"'{name}' now holds {assumed.households:,} SIMULATED households, and admits no real ones.")
+    click.echo(f"Assumed: {assumed}")

@@ -1,0 +1,113 @@
+"""What a questionnaire can ask: scales of statements, and single fields."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from webshop.designs.parts import Part, Slug, Variable
+from webshop.language import Phrase
+
+Points = Annotated[int, Meta(ge=2, le=9)]
+Bound = Annotated[float, Meta(ge=-1e9, le=1e9)]
+MAX_TEXT = 2_000
+
+
+class Statement(Part, frozen=True):
+    text: Phrase
+    reversed: bool = False
+
+
+class LikertScale(Part, frozen=True):
+    name: Variable
+    statements: Annotated[tuple[Statement, ...], Meta(min_length=1, max_length=50)]
+    points: Points = 7
+
+    @property
+    def items(self) -> dict[str, Statement]:
+        return {f"{self.name}_{n}": statement for n, statement in enumerate(self.statements, 1)}
+
+    def score(self, responses: dict[str, int]) -> float | None:
+        """The mean, with reversed statements turned round; None unless all are answered."""
+        items = self.items
+        if not items.keys() <= responses.keys():
+            return None
+        return sum(
+            self.points + 1 - responses[item] if statement.reversed else responses[item]
+            for item, statement in items.items()
+        ) / len(items)
+
+
+class ChoiceField(Part, frozen=True, tag="choice", tag_field="kind"):
+    name: Variable
+    text: Phrase
+    options: Annotated[tuple[Phrase, ...], Meta(min_length=2, max_length=30)]
+    required: bool = True
+    must_be: Annotated[int, Meta(ge=1)] | None = None  # any other answer ends the journey
+
+    def __post_init__(self) -> None:
+        if self.must_be and not (self.required and self.must_be <= len(self.options)):
+            raise ValueError(f"'{self.name}' must be required, and have an option {self.must_be}")
+
+
+class NumberField(Part, frozen=True, tag="number", tag_field="kind"):
+    name: Variable
+    text: Phrase
+    low: Bound = 0
+    high: Bound = 100
+    required: bool = True
+
+    def __post_init__(self) -> None:
+        if self.low >= self.high:
+            raise ValueError(f"The lowest answer to '{self.name}' must be under its highest")
+
+
+class TextField(Part, frozen=True, tag="text", tag_field="kind"):
+    name: Variable
+    text: Phrase
+    required: bool = False
+
+
+class AttentionCheck(Part, frozen=True, tag="check", tag_field="kind"):
+    name: Variable
+    text: Phrase
+    expected: Annotated[int, Meta(ge=1)]
+    points: Points = 7
+
+    def __post_init__(self) -> None:
+        if self.expected > self.points:
+            raise ValueError(f"'{self.name}' expects {self.expected}, but has {self.points} points")
+
+
+Field = ChoiceField | NumberField | TextField | AttentionCheck
+
+
+class Questionnaire(Part, frozen=True, tag="questionnaire", tag_field="kind"):
+    name: Slug
+    title: Phrase
+    scales: Annotated[tuple[LikertScale, ...], Meta(max_length=15)] = ()
+    fields: Annotated[tuple[Field, ...], Meta(max_length=50)] = ()
+    once: bool = False  # within subjects: not after every shop, but after the last
+
+    def __post_init__(self) -> None:
+        if not (self.scales or self.fields):
+            raise ValueError(f"The questionnaire '{self.name}' needs a scale or a question")
+
+    @property
+    def items(self) -> dict[str, Statement]:
+        return {item: text for scale in self.scales for item, text in scale.items.items()}
+
+    @property
+    def rated(self) -> list[tuple[str, Phrase, int]]:
+        """Form field, text and points, with the attention checks hidden in the middle."""
+        statements = [
+            (f"item-{item}", statement.text, scale.points)
+            for scale in self.scales
+            for item, statement in scale.items.items()
+        ]
+        checks = [
+            (f"field-{field.name}", field.text, field.points)
+            for field in self.fields
+            if isinstance(field, AttentionCheck)
+        ]
+        half = (len(statements) + 1) // 2
+        return statements[:half] + checks + statements[half:]

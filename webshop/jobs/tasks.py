@@ -1,0 +1,61 @@
+"""The long work that the desk can ask for. Each is what a command does."""
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec import Struct
+
+from webshop.simulation.assumptions import Assumptions
+
+Progress = Callable[[int, int], None]
+
+
+class Export(Struct, frozen=True, tag=True):
+    study: str
+    form: str
+
+    @property
+    def title(self) -> str:
+        return f"Exporting {self.study}"
+
+    def run(self, progress: Progress, result: Path) -> str:
+        from webshop.studies.downloads import export_study
+
+        with TemporaryDirectory(dir=result.parent) as folder:
+            counts = export_study(self.study, Path(folder), self.form, progress)
+            shutil.make_archive(str(result.with_suffix("")), "zip", folder)
+        return f"The export is ready, with {len(counts)} files."
+
+
+class Simulate(Struct, frozen=True, tag=True):
+    study: str
+    assumptions: Assumptions
+
+    @property
+    def title(self) -> str:
+        return f"Simulating households for {self.study}"
+
+    def run(self, progress: Progress, _result: Path) -> str:
+        from webshop.simulation.fill import simulate
+
+        simulate(self.study, self.assumptions, progress)
+        return f"{self.assumptions.households:,} simulated households have been through."
+
+
+class Recalibrate(Struct, frozen=True, tag=True):
+    study: None = None
+
+    @property
+    def title(self) -> str:
+        return "Recalibrating the scale"
+
+    def run(self, _progress: Progress, _result: Path) -> str:
+        from webshop.studies.recalibrate import recalibrate
+
+        version = recalibrate()
+        return f"Version {version.id} is {version.origin}."
+
+
+Task = Export | Simulate | Recalibrate

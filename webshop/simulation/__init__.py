@@ -1,0 +1,1 @@
+"""Simulated households, which take the same way through `journey` as real ones."""

@@ -1,0 +1,77 @@
+"""What a simulation takes to be true. docs/simulation.md describes the model."""
+
+import re
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from webshop.designs.schema import Arm, Design
+from webshop.errors import UserError
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+MOST_HOUSEHOLDS = 100_000
+OUTCOMES = {
+    "chosen": "Measures chosen (log ratio)",
+    "implemented": "Carrying a measure out (logits)",
+}
+
+
+class Effect(Struct, frozen=True):
+    who: str  # an arm, or a level of a factor
+    outcome: str
+    size: Annotated[float, Meta(ge=-3, le=3)]
+
+    def __str__(self) -> str:
+        return f"{self.who}:{self.outcome}={self.size:g}"
+
+
+class Assumptions(Struct, frozen=True):
+    households: Annotated[int, Meta(ge=1, le=MOST_HOUSEHOLDS)] = 200
+    seed: Annotated[int, Meta(ge=0, lt=2**31)] = 1
+    drop_out: Share = 0.05  # at each step
+    careless: Share = 0.05
+    gives_address: Share = 0.7
+    responds: Share = 0.6  # to the follow-up
+    effects: tuple[Effect, ...] = ()
+
+    def __str__(self) -> str:
+        return (
+            f"seed {self.seed}; drop-out {self.drop_out:g} a step; careless {self.careless:g}; "
+            f"gives an address {self.gives_address:g}; answers the follow-up {self.responds:g}; "
+            f"effects: {', '.join(map(str, self.effects)) or 'none'}"
+        )
+
+    def effect(self, arm: Arm | None, outcome: str) -> float:
+        mine = {arm.name, *arm.factors.values()} if arm else set()
+        return sum(each.size for each in self.effects if each.outcome == outcome and each.who in mine)
+
+
+def groups(design: Design) -> list[str]:
+    levels = (level for arm in design.arms for level in arm.factors.values())
+    return list(dict.fromkeys([*levels, *(arm.name for arm in design.arms)]))
+
+
+def outcomes(design: Design) -> dict[str, str]:
+    return OUTCOMES | {scale.name: f"{scale.name} (SDs)" for scale in design.scales}
+
+
+def read_assumptions(design: Design, values: dict[str, object], effects: list[str]) -> Assumptions:
+    """`values` may be text. Each effect is written as WHO:OUTCOME=SIZE."""
+    parsed = []
+    for text in effects:
+        if not (parts := re.fullmatch(r"\s*([^:]+):([^=]+)=(.+)", text)):
+            raise UserError(f"Write an effect as WHO:OUTCOME=SIZE, not as '{text}'.")
+        who, outcome, size = (part.strip() for part in parts.groups())
+        for given, known in ((who, groups(design)), (outcome, outcomes(design))):
+            if given not in known:
+                raise UserError(f"In '{text}', '{given}' is none of: {', '.join(known)}.")
+        size = re.sub(r"^(-?)\.", r"\g<1>0.", size.replace(",", ".").removeprefix("+"))
+        parsed.append({"who": who, "outcome": outcome, "size": size})
+    try:
+        return msgspec.convert(values | {"effects": parsed}, Assumptions, strict=False)
+    except msgspec.ValidationError as error:
+        raise UserError(
+            f"Simulate 1 to {MOST_HOUSEHOLDS:,} households, with shares from 0 to 1 and effects "
+            f"from -3 to 3. ({error})"
+        ) from None

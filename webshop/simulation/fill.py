@@ -1,0 +1,78 @@
+"""Filling a study with simulated households, and emptying it again."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+import msgspec
+import numpy as np
+
+from webshop.errors import UserError
+from webshop.models.database import now, transaction
+from webshop.models.desk import log
+from webshop.models.participants import Trial
+from webshop.models.studies import Study, materials
+from webshop.simulation.assumptions import Assumptions
+from webshop.simulation.respondent import Respondent
+from webshop.simulation.walk import walk
+from webshop.studies.erase import erase_simulated
+from webshop.studies.lifecycle import latest_scale_for, locked
+
+RECRUITING_DAYS = 14
+
+
+class Simulation(msgspec.Struct, frozen=True):
+    assumptions: Assumptions
+    own_seed: int  # the study's, which real households get back
+
+
+def assumptions_of(study: Study) -> Assumptions | None:
+    stored = study.simulation_json
+    return msgspec.json.decode(stored, type=Simulation).assumptions if stored else None
+
+
+def simulate(name: str, assumptions: Assumptions, progress: Callable[[int, int], None]) -> None:
+    """Replaces any earlier simulation. The same seed gives the same answers and choices."""
+    with transaction():
+        study = locked(name)
+        if study.enrolled and not study.simulated:
+            raise UserError(f"'{name}' has real participants. Make a copy, and simulate that.")
+        _discard(study)
+        if not study.opened_at:
+            study.scale_id = latest_scale_for(study.design)
+        study.simulation_json = msgspec.json.encode(Simulation(assumptions, study.seed)).decode()
+        study.seed = assumptions.seed
+        log(f"simulated {assumptions.households:,} households", name)
+    scale, mine = materials(study.current_scale_id()).scale, study.simulation_json
+    # Long enough ago for every follow-up to lie in the past.
+    opened = now() - timedelta(study.design.follow_up.days + RECRUITING_DAYS + 3)
+    days = np.random.default_rng(assumptions.seed).beta(1.2, 2.5, assumptions.households)
+    for number, day in enumerate(np.sort(days) * RECRUITING_DAYS, 1):
+        person = Respondent(assumptions, scale, number)
+        walk(study, person, number, opened + timedelta(day), follow_up=True)
+        if study.simulation_json != mine:
+            raise UserError("Another simulation of this study was started meanwhile.")
+        progress(number, assumptions.households)
+
+
+def discard_simulation(name: str) -> None:
+    with transaction():
+        study = locked(name)
+        if not study.simulated:
+            raise UserError(f"'{name}' holds no simulated households.")
+        _discard(study)
+        log("discarded the simulated households", name)
+
+
+def _discard(study: Study) -> None:
+    if study.simulation_json:
+        erase_simulated(study)
+        study.seed = msgspec.json.decode(study.simulation_json, type=Simulation).own_seed
+        study.simulation_json = None
+
+
+def sample_household(preview: Study) -> Trial:
+    """One that finishes with a few measures, to show a preview's mail and follow-up."""
+    eager = Assumptions(drop_out=0, careless=0, gives_address=0)
+    person = Respondent(eager, materials(preview.current_scale_id()).scale, number=0)
+    person.fewest_chosen = 3
+    return walk(preview, person, 0, now(), follow_up=False)

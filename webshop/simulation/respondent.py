@@ -1,0 +1,91 @@
+"""How one simulated household answers and chooses. No database."""
+
+from math import exp
+
+import numpy as np
+
+import rasch
+from webshop.catalogue.home import HomeAnswers
+from webshop.catalogue.homes import Homes
+from webshop.catalogue.measures import Measure
+from webshop.catalogue.scale import Scale
+from webshop.designs.questionnaires import AttentionCheck, ChoiceField, Field, LikertScale, NumberField
+from webshop.designs.schema import Arm
+from webshop.recommenders.prospects import FOLLOW_THROUGH
+from webshop.simulation.assumptions import Assumptions
+
+DOES_NOT_APPLY = 0.05
+MEAN_CHOSEN, CHOSEN_SHAPE = 4, 3  # a negative binomial
+ATTENTION_CARDS = 10  # attention falls by a factor of e over this many
+LOADING = 0.75
+HARDSHIP = 0.1
+
+
+class Respondent:
+    def __init__(self, assumptions: Assumptions, scale: Scale, number: int) -> None:
+        self.assumptions, self.scale = assumptions, scale
+        self.rng = np.random.default_rng([assumptions.seed, number])
+        self.ability = self.rng.normal(scale.ability_mean, scale.ability_sd)
+        self.fewest_chosen = 0
+        self.careless = self.happens(assumptions.careless)
+
+    def happens(self, chance: float) -> bool:
+        return bool(self.rng.random() < chance)
+
+    def seconds(self, usual: float) -> float:
+        return usual * self.rng.lognormal(0, 0.3) * (0.15 if self.careless else 1)
+
+    def pick(self, options: list[str]) -> str:
+        return options[self.rng.integers(len(options))]
+
+    def home(self, homes: Homes) -> HomeAnswers:
+        kind = [self.pick(list(each)) for each in (homes.dwellings, homes.ages, homes.heating)]
+        has = tuple(name for name in homes.tick_boxes if self.happens(0.4))
+        owns, people = self.happens(0.55), int(self.rng.integers(1, 6))
+        concerns = ("bills",) if self.happens(HARDSHIP) else ()
+        return HomeAnswers(owns, kind[0], kind[1], kind[2], people, has, concerns)  # type: ignore[arg-type]
+
+    def answer(self, measure: str) -> bool | None:
+        if self.happens(DOES_NOT_APPLY):
+            return None
+        return self.happens(0.5 if self.careless else self._chance(measure))
+
+    def choose(self, nearest_first: list[str], arm: Arm) -> list[str]:
+        """More likely what is near where the list opens, and what it is ready for."""
+        mean = MEAN_CHOSEN * exp(self.assumptions.effect(arm, "chosen"))
+        count = self.rng.negative_binomial(CHOSEN_SHAPE, CHOSEN_SHAPE / (CHOSEN_SHAPE + mean))
+        ready = rasch.probability(self.ability, [self.scale.difficulty[m] for m in nearest_first])
+        appeal = np.log(ready) - np.arange(len(ready)) / ATTENTION_CARDS
+        drawn = np.argsort(-appeal - self.rng.gumbel(size=len(ready)))[: max(count, self.fewest_chosen)]
+        return [nearest_first[index] for index in sorted(drawn)]
+
+    def rate(self, scale: LikertScale, arm: Arm | None) -> dict[str, int]:
+        if self.careless:
+            return dict.fromkeys(scale.items, (scale.points + 1) // 2)
+        trait = self.rng.normal(self.assumptions.effect(arm, scale.name))
+        ratings = {}
+        for item, statement in scale.items.items():
+            value = LOADING * trait + self.rng.normal(0, (1 - LOADING**2) ** 0.5)
+            # The points cover two and a half SDs on either side.
+            point = (scale.points + 1) / 2 + (-value if statement.reversed else value) * scale.points / 5
+            ratings[item] = min(max(round(point), 1), scale.points)
+        return ratings
+
+    def fill_in(self, field: Field) -> str:
+        match field:
+            case AttentionCheck():
+                return str(self.rng.integers(field.points) + 1 if self.careless else field.expected)
+            case ChoiceField():
+                return str(field.must_be or self.rng.integers(len(field.options)) + 1)
+            case NumberField():
+                whole = round(self.rng.uniform(field.low, field.high))
+                return repr(float(min(max(whole, field.low), field.high)))
+        return "Simulated text"
+
+    def carries_out(self, measure: Measure, arm: Arm) -> bool:
+        usual = self._chance(measure.id) * FOLLOW_THROUGH[measure.effort]
+        odds = usual / (1 - usual) * exp(self.assumptions.effect(arm, "implemented"))
+        return self.happens(odds / (1 + odds))
+
+    def _chance(self, measure: str) -> float:
+        return float(rasch.probability(self.ability, self.scale.difficulty[measure]))

@@ -1,0 +1,49 @@
+"""A preview is a hidden copy of a study with one arm, and is deleted after a day."""
+
+from datetime import timedelta
+from secrets import randbits, token_hex
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import select
+
+from webshop.designs.procedure import Assignment
+from webshop.errors import UserError
+from webshop.models.database import db, now, transaction
+from webshop.models.studies import Logo, Study
+from webshop.studies.erase import erase_study
+from webshop.studies.lifecycle import find_study, latest_scale_for
+
+LIFETIME = timedelta(days=1)
+
+
+def start_preview(name: str, arm: str | None) -> Study:
+    """Without an arm, it assigns as the study does, which within subjects gives every arm."""
+    with transaction():
+        study = find_study(name)
+        design = study.design
+        if arm:
+            if arm not in (names := [each.name for each in design.arms]):
+                raise UserError(f"'{name}' has no arm '{arm}'. It has: {', '.join(names)}.")
+            design = replace(design, arms=(design.arm(arm),), assignment=Assignment())
+        old = (Study.preview_of.is_not(None), Study.created_at < now() - LIFETIME)
+        for expired in db.session.scalars(select(Study).where(*old)).all():
+            erase_study(expired)
+        preview = Study(
+            name=f"preview-{token_hex(12)}",
+            preview_of=name,
+            design_json=msgspec.json.encode(design).decode(),
+            seed=randbits(63),
+            scale_id=study.scale_id if study.opened_at else latest_scale_for(design),
+            organiser_json=study.organiser_json,
+        )
+        db.session.add(preview)
+        db.session.flush()
+        if logo := db.session.get(Logo, study.id):
+            db.session.add(Logo(study_id=preview.id, media_type=logo.media_type, content=logo.content))
+    return preview
+
+
+def end_preview(preview: Study) -> None:
+    with transaction():
+        erase_study(preview)

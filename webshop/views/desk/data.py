@@ -1,0 +1,57 @@
+"""A study's data: exporting them, and making simulated ones."""
+
+from functools import partial
+from itertools import zip_longest
+
+from flask import abort, request
+from flask.typing import ResponseReturnValue
+
+from webshop.designs.schema import Design
+from webshop.jobs.tasks import Export, Simulate
+from webshop.simulation import assumptions
+from webshop.simulation.fill import assumptions_of, discard_simulation
+from webshop.views.desk.guard import desk
+from webshop.views.desk.jobs import begin
+from webshop.views.desk.pages import act, page, study_or_404, typed
+
+FORMATS = {
+    "csv": ("CSV", "A file for each table, for R or Python."),
+    "xlsx": ("Excel", "One workbook, with a sheet for each table."),
+    "sav": ("SPSS", "A file for each table, with variable and value labels."),
+}
+NUMBERS = ("households", "seed", "drop_out", "careless", "gives_address", "responds")
+
+
+@desk.route("/studies/<word:name>/export", methods=["GET", "POST"])
+def study_export(name: str) -> ResponseReturnValue:
+    def export() -> ResponseReturnValue:
+        return begin(Export(name, typed("format"))) if typed("format") in FORMATS else abort(400)
+
+    study = study_or_404(name)
+    act({"export": (export, "")})
+    return page("export", study=study, formats=FORMATS)
+
+
+@desk.route("/studies/<word:name>/simulate", methods=["GET", "POST"])
+def study_simulate(name: str) -> ResponseReturnValue:
+    study = study_or_404(name)
+    act(
+        {
+            "simulate": (lambda: begin(Simulate(name, _assumed(study.design))), ""),
+            "discard": (partial(discard_simulation, name), "The simulated households are gone."),
+        }
+    )
+    return page(
+        "simulate",
+        study=study,
+        assumed=assumptions_of(study) or assumptions.Assumptions(),
+        groups=assumptions.groups(study.design),
+        outcomes=assumptions.outcomes(study.design),
+    )
+
+
+def _assumed(design: Design) -> assumptions.Assumptions:
+    values: dict[str, object] = {name: typed(name).replace(",", ".") for name in NUMBERS}
+    rows = zip_longest(*map(request.form.getlist, ("who", "outcome", "size")), fillvalue="")
+    effects = [f"{who}:{outcome}={size}" for who, outcome, size in rows if size.strip()]
+    return assumptions.read_assumptions(design, values, effects)

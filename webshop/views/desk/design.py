@@ -1,0 +1,59 @@
+"""Editing a design in a form, and taking it in and out as TOML."""
+
+from flask import flash, g, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from webshop.designs import design_toml, read_design, ready_made_steps
+from webshop.designs.schema import Design
+from webshop.errors import UserError
+from webshop.models.studies import Study
+from webshop.studies.lifecycle import STILL_EDITABLE, change_design
+from webshop.views.desk.design_form import DesignForm
+from webshop.views.desk.guard import desk
+from webshop.views.desk.pages import act, download, page, study_or_404, typed, uploaded
+
+
+@desk.route("/studies/<word:name>/design", methods=["GET", "POST"])
+def study_design(name: str) -> ResponseReturnValue:
+    def take_file() -> None:
+        with uploaded() as path:
+            change_design(name, read_design(path))
+
+    study = study_or_404(name)
+    editable = None if study.state == "draft" else {f"recruiting.{key}" for key in STILL_EDITABLE}
+    form, fingerprint, unsaved = DesignForm(study.design, editable), study.design.fingerprint, False
+    if "action" in request.form:
+        act({"import": (take_file, "The file has replaced the design.")})
+    elif request.method == "POST":
+        form.read(request.form)
+        form.change(typed("change"))
+        fingerprint = typed("fingerprint")
+        if _save(study, form, fingerprint):
+            if not typed("change"):
+                flash("The design is saved.")
+            place = form.focus or None
+            return redirect(url_for(".study_design", name=name, at=place, _anchor=place), 303)
+        unsaved = True
+    form.focus = form.focus or request.args.get("at", "")
+    return page("design", study=study, form=form, fingerprint=fingerprint, unsaved=unsaved, ready_made=ready_made_steps())
+
+
+def _save(study: Study, form: DesignForm, fingerprint: str) -> Design | None:
+    """A part that was just added is still blank, which is no fault yet."""
+    design = form.checked()
+    try:
+        if design:
+            change_design(study.name, design, replacing=fingerprint)
+    except UserError as error:
+        g.refusal = str(error)
+        return None
+    if form.problems and typed("change").startswith("add"):
+        form.problems.clear()
+    elif form.problems:
+        g.refusal = "The design is not saved yet."
+    return design
+
+
+@desk.get("/studies/<word:name>/design.toml")
+def study_toml(name: str) -> ResponseReturnValue:
+    return download(design_toml(study_or_404(name).design), f"{name}.toml", "application/toml")

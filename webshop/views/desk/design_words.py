@@ -1,0 +1,152 @@
+"""What the design form calls each field of the schema, and what it says beneath."""
+
+from typing import get_args
+
+from webshop.catalogue.homes import WebAddress
+from webshop.designs.parts import Slug, Variable
+from webshop.designs.procedure import FLAGS, Code, Flag
+from webshop.language import NAMES
+
+PATTERNS = {
+    get_args(kind)[1].pattern: advice
+    for kind, advice in (
+        (Slug, "use up to 40 lower-case letters, digits and hyphens."),
+        (Variable, "use up to 40 lower-case letters, digits and _, starting with a letter."),
+        (Code, "use up to 40 letters, digits, - and _."),
+        (WebAddress, "give a whole address, starting with https://."),
+    )
+}
+OPTIONS: dict[str, dict[str, str]] = {
+    "languages": {str(code): name for code, name in NAMES.items()},
+    "exclude": {flag: FLAGS[flag] for flag in get_args(Flag)},
+    "ranker": {
+        "easiest-first": "Easiest first, from the top",
+        "hardest-first": "Hardest first, from the top",
+        "tailored-easiest-first": "Easiest first, opened at the household's place",
+        "tailored-hardest-first": "Hardest first, opened at the household's place",
+        "expected-saving": "Largest expected saving first",
+    },
+    "layout": {"list": "One list", "three-lists": "Three lists: easy, right for you, a challenge"},
+    "method": {
+        "blocks": "Permuted blocks, which keep the arms even",
+        "random": "Simple random",
+        "link": "A link for each arm",
+        "list": "An uploaded list of codes with their arms",
+    },
+    "via": {
+        "open": "An open link",
+        "personal": "Personal links",
+        "panel": "A panel, such as Prolific",
+    },
+}
+
+STEP_NAME = ("Name", "Households see it at the end of the page's link.")
+COLUMN = ("Name", "The export's column is q_ and this name.")
+QUESTION, REQUIRED = ("Question", ""), ("An answer is required", "")
+POINTS = ("Points", "From 'Not at all' to 'Completely'.")
+# fmt: off
+WORDS = {
+    "Design": ("Design", ""),
+    "Design.languages": ("Languages", "Save to get boxes for a language that you add. An empty box "
+                         "shows the other language's text."),
+    "Design.follows_latest_scale": ("Follow the latest scale and catalogue", "Leave this off for "
+                                    "an experiment, so that everyone is measured alike."),
+    "Design.keeps_learning": ("Recalibrate as answers arrive", "This needs the box above."),
+    "Design.consent": ("Consent", "The organiser's name and contact show on every page."),
+    "Consent.information": ("Information", "The first paragraph is always shown, and the rest is "
+                            "one tap away. Say what you ask, and how long you keep it."),
+    "Consent.information.item": ("Paragraph", ""),
+    "Consent.statement": ("Beside the tick box", ""),
+    "Design.steps": ("Steps", "The pages after consent, in order. Arms are assigned at the shop."),
+    "AboutHome": ("About the home", "Figures and measures then fit the household's own home."),
+    "AboutHome.name": STEP_NAME,
+    "Questions": ("Yes/no questions", "These place the household on the scale."),
+    "Questions.name": STEP_NAME,
+    "Questions.count": ("How many", ""),
+    "Questions.adaptive": ("Choose each from the answers so far", ""),
+    "Shop": ("Shop", ""),
+    "Shop.name": STEP_NAME,
+    "Shop.highlight": ("Measures to highlight", ""),
+    "Shop.show_order_name": ("Show the name of the arm's order", ""),
+    "Information": ("Page to read", ""),
+    "Information.name": STEP_NAME,
+    "Information.title": ("Title", ""),
+    "Information.paragraphs": ("Text", ""),
+    "Information.paragraphs.item": ("Paragraph", ""),
+    "Questionnaire": ("Questionnaire", ""),
+    "Questionnaire.name": STEP_NAME,
+    "Questionnaire.title": ("Title", ""),
+    "Questionnaire.scales": ("Likert scales", ""),
+    "Questionnaire.fields": ("Single questions", "Attention checks show among the statements."),
+    "Questionnaire.once": ("Within subjects, ask this only once", "Otherwise a questionnaire right "
+                           "after the shop is asked after every shop."),
+    "LikertScale": ("Likert scale", ""),
+    "LikertScale.name": ("Name", "The export has its mean as this name and _score."),
+    "LikertScale.statements": ("Statements", ""),
+    "LikertScale.points": POINTS,
+    "Statement": ("Statement", ""),
+    "Statement.text": ("Text", ""),
+    "Statement.reversed": ("Reversed", ""),
+    "ChoiceField": ("Choice", ""),
+    "ChoiceField.name": COLUMN,
+    "ChoiceField.text": QUESTION,
+    "ChoiceField.options": ("Options", ""),
+    "ChoiceField.options.item": ("Option", ""),
+    "ChoiceField.required": REQUIRED,
+    "ChoiceField.must_be": ("Only this option may go on", "Its number. Any other answer ends the "
+                            "journey, and deletes the address. Usually empty."),
+    "NumberField": ("Number", ""),
+    "NumberField.name": COLUMN,
+    "NumberField.text": QUESTION,
+    "NumberField.low": ("Lowest", ""),
+    "NumberField.high": ("Highest", ""),
+    "NumberField.required": REQUIRED,
+    "TextField": ("Free text", ""),
+    "TextField.name": COLUMN,
+    "TextField.text": QUESTION,
+    "TextField.required": REQUIRED,
+    "AttentionCheck": ("Attention check", ""),
+    "AttentionCheck.name": COLUMN,
+    "AttentionCheck.text": ("Text", "Such as: To show that you are reading, choose 2."),
+    "AttentionCheck.expected": ("The answer that passes", ""),
+    "AttentionCheck.points": POINTS,
+    "Design.arms": ("Arms", "The conditions. Households never see an arm's name."),
+    "Arm": ("Arm", ""),
+    "Arm.name": ("Name", ""),
+    "Arm.ranker": ("Order of the measures", ""),
+    "Arm.order_name": ("Name of that order", "Households see it, followed by 'first'. Optional."),
+    "Arm.factors": ("Factors", "Such as tailoring=tailored, order=ascending. Each is a column in "
+                    "the export. Optional."),
+    "Arm.layout": ("Layout", ""),
+    "Arm.match_score": ("Show a match score", "With three lists only."),
+    "Arm.weight": ("Weight", "An arm of weight 2 gets twice as many as one of weight 1."),
+    "Design.assignment": ("Assignment", ""),
+    "Assignment.method": ("Method", ""),
+    "Assignment.strata": ("Ability strata", "With blocks: 1 for none, or up to 5."),
+    "Assignment.within_subjects": ("Within subjects", "Everyone gets every arm, in a "
+                                   "counterbalanced order."),
+    "Design.recruiting": ("Recruiting", ""),
+    "Recruiting.via": ("People come by", "A panel's participants are never asked for an address."),
+    "Recruiting.target": ("Target size", "No one new starts once this many have finished and are "
+                          "not excluded. Optional."),
+    "Recruiting.id_parameter": ("Name of the id in the link", "For Prolific: PROLIFIC_PID."),
+    "Recruiting.completion_code": ("Completion code", "Shown at the end. Optional."),
+    "Recruiting.completion_url": ("Completion link", "A button at the end. Optional."),
+    "Recruiting.follow_up_code": ("Completion code of the follow-up", "Shown when that is entered "
+                                  "by id. Optional."),
+    "Design.plan": ("Plan", ""),
+    "Plan.interactive": ("Days, ticks, a calendar and a code", "The plan can then change until "
+                         "its follow-up."),
+    "Design.follow_up": ("Follow-up", ""),
+    "FollowUp.days": ("Days after the visit", ""),
+    "FollowUp.reminder_days": ("Days until one reminder", "Empty for none."),
+    "FollowUp.ask_barriers": ("Ask what got in the way", ""),
+    "FollowUp.next_round": ("Start another round of advice", "This needs the plan's box above."),
+    "FollowUp.by_mail": ("Offer the follow-up by mail", ""),
+    "Design.analysis": ("Outcome and exclusions", "Opening the study freezes these too."),
+    "Analysis.primary_outcome": ("Primary outcome", ""),
+    "Analysis.exclude": ("Exclude anyone who", "All are flagged, whether or not they exclude."),
+    "Analysis.fastest_seconds": ("Fastest time, in seconds", "From consent to the end."),
+    "Analysis.keep_for": ("How long you keep the data", "For the ethics pack, such as: 10 years."),
+}
+# fmt: on

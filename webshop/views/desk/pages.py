@@ -1,0 +1,85 @@
+"""What the desk's pages share: acting on a button, and showing a page or a refusal."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from flask import Response, abort, current_app, flash, g, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.utils import secure_filename
+from werkzeug.wrappers import Response as AnyResponse
+
+from webshop.errors import UserError
+from webshop.models.studies import Study, study_named
+from webshop.settings import Settings
+from webshop.views.audience import here
+
+Action = Callable[[], object]
+
+
+def act(actions: Mapping[str, tuple[Action, str]]) -> None:
+    """Do what the pressed button names, say so, and reload; or leave the refusal for the page.
+
+    An action that returns a response is answered with that.
+    """
+    if request.method != "POST":
+        return
+    action, done = actions.get(request.form.get("action", "")) or abort(400)
+    try:
+        result = action()
+    except UserError as error:
+        g.refusal = str(error)
+        return
+    if done:
+        flash(done)
+    abort(result if isinstance(result, AnyResponse) else redirect(here(), 303))
+
+
+def page(template: str, **context: object) -> ResponseReturnValue:
+    return render_template(f"desk/{template}.html", **context), 400 if "refusal" in g else 200
+
+
+def study_or_404(name: str) -> Study:
+    study = study_named(name)
+    return study if study and not study.preview_of else abort(404)
+
+
+def settings() -> Settings:
+    configured: Settings = current_app.config["SETTINGS"]
+    return configured
+
+
+def typed(field: str) -> str:
+    return request.form.get(field, "").strip()
+
+
+def whole_number(field: str) -> int:
+    text = typed(field)
+    if not (text.isascii() and text.isdigit() and len(text) < 10):
+        raise UserError(f"'{text}' is not a whole number.")
+    return int(text)
+
+
+@contextmanager
+def uploaded(field: str = "file") -> Iterator[Path]:
+    """Under its own name, which errors repeat."""
+    file = request.files.get(field)
+    if not (file and file.filename):
+        raise UserError("Choose a file first.")
+    with TemporaryDirectory() as folder:
+        suffix = secure_filename(f"x{Path(file.filename).suffix}")[1:10]
+        path = Path(folder) / f"{secure_filename(Path(file.filename).stem)[:80] or 'file'}{suffix}"
+        file.save(path)
+        yield path
+
+
+def download(content: str | bytes, name: str, mimetype: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, mimetype=mimetype, headers=headers)
+
+
+def standalone(html: str) -> Response:
+    """A report or a mail, which carries its own styles and may do nothing else."""
+    policy = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"
+    return Response(html, headers={"Content-Security-Policy": policy})

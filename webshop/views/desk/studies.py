@@ -1,0 +1,56 @@
+"""The list of studies, and starting a new one."""
+
+from flask import redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from webshop.designs import BUILTIN, read_design
+from webshop.designs.schema import Design
+from webshop.errors import UserError
+from webshop.models.site import FRONT_STUDY, site_value
+from webshop.models.studies import materials
+from webshop.studies.lifecycle import all_studies, create_study, find_study
+from webshop.studies.setup import site_organiser
+from webshop.studies.versions import newest_scale
+from webshop.views.desk.guard import desk
+from webshop.views.desk.pages import act, page, typed, uploaded
+
+ABOUT = {
+    "tailoring": "An experiment with four arms: tailored or not, easiest or hardest first.",
+    "advice": "The best advice for a household's own home, with no experiment attached.",
+    "calibration": "Many questions and no advice, to calibrate the scale.",
+}
+
+
+@desk.get("", strict_slashes=False)
+def studies() -> ResponseReturnValue:
+    return page(
+        "studies",
+        studies=all_studies()[::-1],
+        front=site_value(FRONT_STUDY),
+        is_set_up=site_organiser().is_complete,
+        provisional=materials(newest_scale().id).scale.provisional,
+    )
+
+
+@desk.route("/new", methods=["GET", "POST"])
+def new_study() -> ResponseReturnValue:
+    def create() -> ResponseReturnValue:
+        name = "-".join(typed("name").lower().split())
+        create_study(_starting_design(), name)
+        return redirect(url_for(".study_design", name=name), 303)
+
+    act({"create": (create, "Your study is a draft. Edit it, preview it, and then open it.")})
+    designs = {name: ABOUT.get(name, "") for name in sorted(BUILTIN, key=lambda n: n != "tailoring")}
+    return page("new", designs=designs, studies=all_studies())
+
+
+def _starting_design() -> Design:
+    kind, _, name = typed("start").partition(":")
+    if kind == "file" or request.files.get("file"):
+        with uploaded() as path:
+            return read_design(path)
+    if kind == "copy":
+        return find_study(typed("copy")).design
+    if name not in BUILTIN:
+        raise UserError("Choose what to start from.")
+    return read_design(BUILTIN[name])

@@ -1,0 +1,88 @@
+"""How a study is going, opening and closing it, and who counts."""
+
+from functools import partial
+
+from flask import redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from webshop.designs.procedure import FLAGS
+from webshop.journey.entry import why_shut
+from webshop.mail.transports import has_way_out
+from webshop.models.site import FRONT_STUDY, site_value
+from webshop.models.studies import materials
+from webshop.studies import exclusions, lifecycle
+from webshop.views.desk.guard import desk
+from webshop.views.desk.pages import act, page, settings, study_or_404, typed, whole_number
+from webshop.watch import outbox, people
+from webshop.watch.flow import arrivals, flow
+
+
+@desk.route("/studies/<word:name>", methods=["GET", "POST"])
+def study(name: str) -> ResponseReturnValue:
+    def open_it() -> ResponseReturnValue:
+        lifecycle.open_study(name)
+        return redirect(url_for(".study_recruit", name=name), 303)
+
+    def delete() -> ResponseReturnValue:
+        lifecycle.delete_study(name)
+        return redirect(url_for(".studies"), 303)
+
+    found = study_or_404(name)
+    act(
+        {
+            "open": (open_it, "The study is open, and its design is frozen."),
+            "pause": (partial(lifecycle.pause_study, name), "Paused. Those who started can finish."),
+            "close": (partial(lifecycle.close_study, name), "Closed. Follow-ups still go."),
+            "front": (partial(lifecycle.put_in_front, name), "The site's address now leads here."),
+            "delete": (delete, f"{name} is deleted."),
+        }
+    )
+    return page(
+        "watch",
+        study=found,
+        shut=why_shut(found, settings()),
+        is_front=site_value(FRONT_STUDY) == name,
+        provisional=materials(found.current_scale_id()).scale.provisional,
+        flow=flow(found),
+        arrivals=arrivals(found),
+    )
+
+
+@desk.get("/studies/<word:name>/mail")
+def study_mail(name: str) -> ResponseReturnValue:
+    found = study_or_404(name)
+    return page(
+        "mail",
+        study=found,
+        mail=outbox.mail_states(found),
+        states=outbox.STATES,
+        trouble=outbox.latest_trouble(),
+        has_way_out=has_way_out(settings()),
+        has_smtp=bool(settings().smtp_url),
+    )
+
+
+@desk.route("/studies/<word:name>/participants", methods=["GET", "POST"])
+def study_participants(name: str) -> ResponseReturnValue:
+    def change(how: object) -> None:
+        (exclusions.exclude if how else exclusions.include)(name, whole_number("id"), typed("reason"))
+
+    found = study_or_404(name)
+    act(
+        {
+            "exclude": (partial(change, True), "Excluded. The data stay, marked with your reason."),
+            "include": (partial(change, False), "Included again."),
+        }
+    )
+    counts = people.counts(found)
+    only = request.args["only"] if request.args.get("only") in counts else ""
+    before = min(max(request.args.get("before", 0, int), 0), 2**31 - 1)
+    return page(
+        "participants",
+        study=found,
+        counts=counts,
+        flags=FLAGS,
+        only=only,
+        trials=people.first_trials(found, only, request.args.get("find", "").strip(), before),
+        full_page=people.PAGE,
+    )

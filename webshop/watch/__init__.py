@@ -1,0 +1,1 @@
+"""How a study is going, counted by the database so that it stays quick at any size."""
