@@ -54,7 +54,7 @@ class Site:
         folder = self.settings.instance.parent / "export"
         self.run("export", study, "--out", folder)
         tables = {}
-        for path in folder.iterdir():
+        for path in folder.glob("*.csv"):
             with path.open(encoding="utf-8-sig", newline="") as file:
                 tables[path.stem] = list(csv.DictReader(file))
         return tables

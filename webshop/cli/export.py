@@ -13,13 +13,21 @@ from webshop.cli.instance import open_instance
     "--out",
     required=True,
     type=click.Path(file_okay=False, path_type=Path),
-    help="The folder for the CSV files.",
+    help="The folder for the files.",
 )
-def export(study: str, out: Path) -> None:
-    """Write a STUDY's tables and codebook."""
-    from webshop.exports.csv_files import export_csv
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["csv", "xlsx", "sav"]),
+    default="csv",
+    show_default=True,
+    help="CSV files, an Excel workbook, or SPSS files with labels.",
+)
+def export(study: str, out: Path, form: str) -> None:
+    """Write a STUDY's tables, codebook and design."""
+    from webshop.exports import files
     from webshop.studies.lifecycle import find_study
 
     open_instance()
-    for name, rows in export_csv(find_study(study), out).items():
+    for name, rows in files.export(find_study(study), out, form).items():
         click.echo(f"{out / name}: {rows:,} rows")

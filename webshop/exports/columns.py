@@ -13,6 +13,7 @@ class Column:
     description: str
     value: Callable[[Any], object]
     coding: str = ""
+    labels: dict[int, str] | None = None  # for SPSS; if None, they are read from the coding
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,32 @@
+"""The note that says what an export is of."""
+
+from importlib.metadata import version
+
+from sqlalchemy import func, select
+
+from webshop.exports.cases import scale_versions
+from webshop.models.database import db, now
+from webshop.models.participants import Participant
+from webshop.models.studies import ScaleVersion, Study, materials
+
+
+def about(study: Study) -> str:
+    count = select(func.count()).where(Participant.study_id == study.id)
+    total = db.session.scalars(count).one()
+    simulated = db.session.scalars(count.where(Participant.simulated)).one()
+    lines = [
+        f"Study: {study.name}",
+        f"Exported: {now():%Y-%m-%dT%H:%M:%SZ}",
+        f"Wattnext version: {version('wattnext')}",
+        f"Participants: {total:,}",
+    ]
+    if simulated:
+        lines.append(f"SIMULATED DATA: {simulated:,} OF {total:,} PARTICIPANTS ARE SIMULATED.")
+    for scale_id in scale_versions(study):
+        scale = db.session.get_one(ScaleVersion, scale_id)
+        state = "provisional" if materials(scale_id).scale.provisional else "not provisional"
+        lines.append(
+            f"Scale version {scale_id}, of catalogue version {scale.catalogue_id}: {state}. "
+            f"Made {scale.created_at:%Y-%m-%d}. Origin: {scale.origin}"
+        )
+    return "\n".join(lines) + "\n"
