@@ -6,7 +6,8 @@ import pytest
 
 from tests.support.programs import PROJECT
 from webshop.catalogue import builtin_catalogue
-from webshop.catalogue.reading import NUMBER_COLUMNS, read_measures
+from webshop.catalogue.cells import RANGES
+from webshop.catalogue.rows import read_measures
 from webshop.errors import UserError
 from webshop.tables import read_table
 
@@ -15,7 +16,7 @@ def resaved(folder, **changes):
     """With semicolons and decimal commas, and with `changes` made to the second measure."""
     text = (PROJECT / "webshop/catalogue/data/measures.csv").read_text("utf-8-sig")
     rows = list(csv.DictReader(text.splitlines()))
-    rows = [row | {name: row[name].replace(".", ",") for name in NUMBER_COLUMNS} for row in rows]
+    rows = [row | {name: row[name].replace(".", ",") for name in RANGES} for row in rows]
     rows[1] |= changes
     with (folder / "measures.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, rows[0], delimiter=";")

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from webshop.catalogue.home import Home, reference_home
 from webshop.catalogue.homes import Homes
 from webshop.catalogue.measures import Measure
-from webshop.catalogue.reading import read_homes, read_measures, read_translation
-from webshop.language import NAMES, SOURCE, Language
+from webshop.catalogue.reading import read_homes, read_translation
+from webshop.catalogue.rows import LANGUAGES, read_measures
+from webshop.language import Language
 from webshop.tables import read_table
 
 DATA = Path(__file__).parent / "data"
@@ -50,7 +51,6 @@ def builtin_catalogue() -> Catalogue:
     measures = read_measures(read_table(DATA / "measures.csv"))
     translations = {
         language: read_translation(read_table(DATA / f"measures.{language}.csv"))
-        for language in NAMES
-        if language != SOURCE
+        for language in LANGUAGES
     }
     return Catalogue(measures, read_homes(BUILTIN_HOMES, measures), translations)

@@ -16,6 +16,7 @@ Room = Literal[
 ]
 Concern = Literal["cold", "damp", "bills", "frail"]
 HOUSEHOLD_TEXT = ("title", "question", "why", "how", "warning", "saving_basis", "cost_basis")
+TRANSLATED = (*HOUSEHOLD_TEXT, "keywords")
 
 
 class Measure(Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,7 +42,7 @@ class Measure(Struct, frozen=True, forbid_unknown_fields=True):
     effort: Effort
     tenants: Literal["yes", "ask", "no"]
     needs: tuple[str, ...]
-    adoption_percent: float
+    adoption_percent: float | None
     difficulty: float
     difficulty_sd: Annotated[float, Meta(gt=0)]
     difficulty_basis: str

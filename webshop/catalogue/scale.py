@@ -16,6 +16,10 @@ class Scale(Struct, frozen=True):
     ability_mean: float = 0.0
     answers: dict[str, int] = field(default_factory=dict)  # how many it has learnt from
     follow_through: dict[str, float] = field(default_factory=dict)  # learnt from follow-ups
+    # Of the households that it was learnt from, stored so that no page has to read their answers.
+    infit: dict[str, float] = field(default_factory=dict)
+    outfit: dict[str, float] = field(default_factory=dict)
+    abilities: dict[float, int] = field(default_factory=dict)  # households, by a band's centre
 
 
 def starting_scale(catalogue: Catalogue) -> Scale:

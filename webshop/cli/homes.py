@@ -28,13 +28,11 @@ def copy(file: str) -> None:
 @click.argument("file", type=FILE)
 def import_(file: Path) -> None:
     """Use the figures in FILE from now on."""
-    from webshop.catalogue import builtin_catalogue
     from webshop.catalogue.reading import read_homes
-    from webshop.studies.versions import use_homes
+    from webshop.studies.versions import site_catalogue, use_homes
 
-    own = read_homes(file, builtin_catalogue().measures)
     open_instance()
-    use_homes(own)
+    use_homes(read_homes(file, site_catalogue().measures))
     click.echo(
         f"New studies use {file.name}, and so do new households in studies that follow the latest "
         "scale, such as advice. Plans that were already made keep their figures."

@@ -7,6 +7,7 @@ from webshop.models.database import Base, db
 SECRET = "secret"
 FRONT_STUDY = "front_study"
 HOMES = "homes"  # the operator's own, as JSON
+MEASURES = "measures"  # likewise
 SERVED_URL = "served_url"  # where it was last served
 LEARNING = "learning"  # the last unattended recalibration, as JSON
 

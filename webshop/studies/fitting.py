@@ -1,11 +1,15 @@
 """From answers to difficulties, with or without the careless ones. No database."""
 
+from math import isfinite
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 import rasch
 from rasch.model import Bools
+from webshop.analysis.calibration import Calibration
+from webshop.analysis.scale_figures import ability_histogram
 from webshop.catalogue.scale import Scale
 from webshop.errors import UserError
 from webshop.studies.intake import Intake
@@ -34,7 +38,13 @@ class Screened(NamedTuple):
 
 
 def learn(base: Scale, responses: rasch.Responses) -> Scale:
+    return _as_scale(base, _fit(base, responses))
+
+
+def _fit(base: Scale, responses: rasch.Responses) -> rasch.Scale:
     """Always from the base: a learnt version as the prior would count its households twice."""
+    if len(responses.items) < 2:
+        raise Refused("it takes at least two measures to learn a scale")
     if not len(responses):
         raise Refused("every household answered too fast or carelessly")
     fitted = rasch.calibrate(
@@ -45,6 +55,11 @@ def learn(base: Scale, responses: rasch.Responses) -> Scale:
     )
     if fitted.flags:
         raise Refused("these answers give no scale")
+    return fitted
+
+
+def _as_scale(base: Scale, fitted: rasch.Scale) -> Scale:
+    responses = fitted.responses
     return Scale(
         difficulty=dict(zip(fitted.items, fitted.difficulty.tolist(), strict=True)),
         se=dict(zip(fitted.items, fitted.se.tolist(), strict=True)),
@@ -52,6 +67,16 @@ def learn(base: Scale, responses: rasch.Responses) -> Scale:
         ability_sd=fitted.ability_sd,
         answers=dict(zip(fitted.items, responses.item_answers.tolist(), strict=True)),
         provisional=base.provisional and bool(responses.item_answers.min() < ANSWERS_TO_CALIBRATE),
+    )
+
+
+def _with_figures(scale: Scale, fitted: rasch.Scale) -> Scale:
+    calibration = Calibration("the site", fitted, [])
+    return replace(
+        scale,
+        infit={item.name: item.infit for item in calibration.items if isfinite(item.infit)},
+        outfit={item.name: item.outfit for item in calibration.items if isfinite(item.outfit)},
+        abilities=ability_histogram(calibration),
     )
 
 
@@ -69,5 +94,6 @@ def learn_screened(base: Scale, intake: Intake, suspect: Bools) -> Screened:
             answers, scale.difficulty, scale.ability_sd, prior_mean=scale.ability_mean
         )
         kept = draws < chance
-        scale = learn(base, intake.of_people(kept))
-    return Screened(scale, kept, doubt=1 - float(chance[kept].mean()))
+        fitted = _fit(base, intake.of_people(kept))
+        scale = _as_scale(base, fitted)
+    return Screened(_with_figures(scale, fitted), kept, doubt=1 - float(chance[kept].mean()))

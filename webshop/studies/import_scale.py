@@ -34,7 +34,7 @@ def import_scale(table: Table, ability_mean: float, ability_sd: float) -> ScaleV
         present = materials(latest.id)
         difficulty, se = _read(table, present.catalogue)
         starting = [measure.difficulty for measure in present.catalogue.measures]
-        if len(set(difficulty.values())) == 1 or correlation(starting, [*difficulty.values()]) < 0:
+        if _runs_backwards(starting, [*difficulty.values()]):
             raise UserError(
                 f"Nothing was imported. In {table.name} the rare measures are not the harder ones. "
                 "Give difficulties in logits, not easiness (eRm's beta) or proportions."
@@ -45,6 +45,13 @@ def import_scale(table: Table, ability_mean: float, ability_sd: float) -> ScaleV
         errors = {measure: error or ASSUMED_SE for measure, error in se.items()}
         scale = Scale(difficulty, errors, ability_sd, provisional=False, ability_mean=ability_mean)
         return add_scale(latest.catalogue_id, scale, origin)
+
+
+def _runs_backwards(starting: list[float], imported: list[float]) -> bool:
+    """Or does not run at all. Starting values that are all alike give no direction."""
+    if len(set(imported)) == 1:
+        return len(imported) > 1
+    return len(set(starting)) > 1 and correlation(starting, imported) < 0
 
 
 def _read(table: Table, catalogue: Catalogue) -> tuple[dict[str, float], dict[str, float | None]]:

@@ -38,9 +38,11 @@ def recalibrate(*, unattended: bool = False) -> ScaleVersion:
     if left_out := len(intake) - kept:
         origin += f", leaving out {left_out:,} as too fast or careless"
     with transaction():
+        latest = latest_scale()
+        if latest.catalogue_id != base.catalogue_id:
+            raise UserError("The measures or homes were changed meanwhile. Recalibrate again.")
         if base_scale(latest.catalogue_id).id != base.id:
             raise UserError("A scale was imported meanwhile. Recalibrate again to learn from it.")
-        latest = latest_scale()
         present = materials(latest.id).scale
         if scale == present:
             raise NothingNew(f"There are no new answers since version {latest.id}.")

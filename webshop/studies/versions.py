@@ -1,27 +1,38 @@
 """Versions of the catalogue and the scale."""
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from sqlalchemy import select
 
 from webshop.catalogue import Catalogue, builtin_catalogue
+from webshop.catalogue.carrying import can_carry, carried
 from webshop.catalogue.homes import Homes
+from webshop.catalogue.rows import lacking_in
 from webshop.catalogue.scale import Scale, starting_scale
+from webshop.catalogue.upload import Upload
 from webshop.errors import UserError
 from webshop.language import NAMES, say
 from webshop.models.database import db, transaction
-from webshop.models.site import HOMES, set_site_value, site_value
+from webshop.models.site import HOMES, MEASURES, set_site_value, site_value
 from webshop.models.studies import CatalogueVersion, ScaleVersion, materials
 
 STARTING = "starting values"
 _NEWEST = select(ScaleVersion).order_by(ScaleVersion.id.desc()).limit(1)
 
 
-def latest_scale() -> ScaleVersion:
-    """The newest, for this release's measures and the site's homes. Call inside a transaction."""
+def site_catalogue() -> Catalogue:
+    """The site's own measures and homes, or this release's where it has none."""
     catalogue = builtin_catalogue()
     if own := site_value(HOMES):
         catalogue = replace(catalogue, homes=msgspec.json.decode(own, type=Homes))
+    if own := site_value(MEASURES):
+        catalogue = msgspec.json.decode(own, type=Upload).catalogue(catalogue.homes)
+    return catalogue
+
+
+def latest_scale() -> ScaleVersion:
+    """The newest, for the site's measures and homes. Call inside a transaction."""
+    catalogue = site_catalogue()
     content = msgspec.json.encode(catalogue).decode()
     previous = db.session.scalar(_NEWEST)
     if previous and db.session.get_one(CatalogueVersion, previous.catalogue_id).content == content:
@@ -30,9 +41,7 @@ def latest_scale() -> ScaleVersion:
     db.session.add(stored)
     db.session.flush()
     first = add_scale(stored.id, starting_scale(catalogue), STARTING)
-    if previous and materials(previous.id).catalogue.by_id.keys() == catalogue.by_id.keys():
-        return _carry_over(previous, first, catalogue)
-    return first
+    return _carry_over(previous, first, catalogue) if previous else first
 
 
 def use_homes(homes: Homes) -> ScaleVersion:
@@ -48,27 +57,26 @@ def use_homes(homes: Homes) -> ScaleVersion:
             "Give your date and source there, in each language."
         )
     with transaction():
+        for measure in site_catalogue().measures:  # they may be newer than when the file was read
+            for column, fault in lacking_in(homes, asdict(measure)):
+                raise UserError(f"With these homes, column {column} of {measure.id} {fault}.")
         set_site_value(HOMES, msgspec.json.encode(homes).decode())
         return latest_scale()
 
 
 def _carry_over(previous: ScaleVersion, first: ScaleVersion, new: Catalogue) -> ScaleVersion:
-    """New prices or wording are no reason to forget what was imported or learnt.
+    """An edited catalogue is seldom a reason to forget what was imported or learnt."""
+    old, old_base = materials(previous.id).catalogue, base_scale(previous.catalogue_id)
+    imported = old_base.origin != STARTING
+    if not can_carry(old, new, imported=imported):
+        return first
 
-    A measure whose question is reworded keeps its place, but is as uncertain as at the start.
-    """
-    old = materials(previous.id).catalogue.by_id
-    reworded = {m.id: m.difficulty_sd for m in new.measures if m.question != old[m.id].question}
-
-    def carried(version: ScaleVersion, base_id: int | None = None) -> ScaleVersion:
-        scale = materials(version.id).scale
-        answers = {measure: n for measure, n in scale.answers.items() if measure not in reworded}
-        scale = replace(scale, se=scale.se | reworded, answers=answers)
+    def carry(version: ScaleVersion, base_id: int | None = None) -> ScaleVersion:
+        scale = carried(materials(version.id).scale, old, new)
         return add_scale(first.catalogue_id, scale, version.origin, base_id)
 
-    old_base = base_scale(previous.catalogue_id)
-    base = first if old_base.origin == STARTING else carried(old_base)
-    return base if previous.base_id is None else carried(previous, base.id)
+    base = carry(old_base) if imported else first
+    return base if previous.base_id is None else carry(previous, base.id)
 
 
 def base_scale(catalogue_id: int) -> ScaleVersion:
