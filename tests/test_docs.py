@@ -14,7 +14,7 @@ def commands(group, prefix="wattnext"):
     for name, command in group.commands.items():
         if isinstance(command, click.Group):
             yield from commands(command, f"{prefix} {name}")
-        else:
+        elif not command.hidden:
             yield f"{prefix} {name}"
 
 

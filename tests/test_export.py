@@ -12,7 +12,7 @@ def test_the_codebook_describes_every_column(site):
     tables = site.export()
     described = {(row["table"], row["column"]) for row in tables.pop("codebook")}
     for name, rows in tables.items():
-        assert rows or name in ("other_measures", "later_rounds")
+        assert rows or name in ("other_measures", "trials")
         assert {(name, column) for row in rows for column in row} <= described
 
 

@@ -101,8 +101,10 @@ def test_the_design_and_versions_come_with_even_an_empty_study(local_site, tmp_p
     folder = exported(local_site, tmp_path / "out", form)
     with local_site.app.app_context():
         design = design_toml(study_named("tailoring").design)
-    assert tomllib.loads((folder / "design.toml").read_text("utf-8")) == tomllib.loads(design)
-    about = (folder / "about.txt").read_text("utf-8")
+    assert tomllib.loads((folder / "exported_design.toml").read_text("utf-8")) == tomllib.loads(
+        design
+    )
+    about = (folder / "about_this_export.txt").read_text("utf-8")
     assert "Scale version 1, of catalogue version 1: provisional" in about
     assert "Origin: starting values" in about
     assert "SIMULATED" not in about
@@ -120,7 +122,9 @@ def test_progress_and_the_warning_count_participants(site, tmp_path, monkeypatch
             )
         counts = export(study_named("tailoring"), tmp_path, progress=lambda *n: calls.append(n))
     assert (calls, counts["participants.csv"]) == ([(0, 3), (2, 3), (3, 3)], 3)
-    assert "1 OF 3 PARTICIPANTS ARE SIMULATED" in (tmp_path / "about.txt").read_text("utf-8")
+    assert "1 OF 3 PARTICIPANTS ARE SIMULATED" in (tmp_path / "about_this_export.txt").read_text(
+        "utf-8"
+    )
 
 
 @settings(max_examples=40)

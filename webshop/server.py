@@ -53,7 +53,9 @@ def serve(
             latest_scale()  # a new release's catalogue, for the studies that follow the latest
         secret = first_link()
         link = secret and site_link(settings, "desk.use_link", secret=secret)
-        unnamed = [s.name for s in all_studies() if s.state == "open" and not s.organiser.is_complete]
+        unnamed = [
+            s.name for s in all_studies() if s.state == "open" and not s.organiser.is_complete
+        ]
         db.session.close()
         db.engine.dispose()  # connections must not cross into the workers
 
@@ -69,7 +71,9 @@ def serve(
         log_level=LogLevels.error,
     )
     Thread(
-        target=_when_listening, args=(address, port, partial(on_ready, Ready(url, link, unnamed))), daemon=True
+        target=_when_listening,
+        args=(address, port, partial(on_ready, Ready(url, link, unnamed))),
+        daemon=True,
     ).start()
     server.serve(target_loader=partial(_start_worker, settings), wrap_loader=False)
 

@@ -61,7 +61,7 @@ def test_the_follow_up_shows_the_saving_and_starts_the_next_round(site, mailbox)
     assert top(first.open("/s/advice")) == top(visitor)
 
     tables = site.export("advice")
-    [before], [later] = tables["participants"], tables["later_rounds"]
+    [before], [_, later] = tables["participants"], tables["trials"]
     assert (before["n_implemented"], later["round"], later["arm"]) == ("1", "2", "advice")
     assert float(later["ability"]) > float(before["ability"])
     choices = {(row["measure_id"], row["round"]): row for row in tables["choices"]}
@@ -79,7 +79,7 @@ def test_another_follow_up_comes_only_if_asked_for_and_savings_add_up(site, mail
     second = follow_up(site, mailbox).submit({"status-cavity-wall": "done"})
     assert len(mailbox.follow_ups) == 2
     assert worth("short-showers", "thermostat-19", "cavity-wall") in second.text
-    assert [row["round"] for row in site.export("advice")["later_rounds"]] == ["2", "3"]
+    assert [row["round"] for row in site.export("advice")["trials"]] == ["1", "2", "3"]
     summary = site.run("summary", "advice")
     assert f"{worth('short-showers', 'thermostat-19', 'cavity-wall')}  Money a year" in summary
     for line in ("1  Started", "1  Answered", "1  It costs too much", "1  Insulate your cavity"):

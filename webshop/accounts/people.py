@@ -6,7 +6,7 @@ from sqlalchemy import select
 from werkzeug.security import generate_password_hash
 
 from webshop.accounts import tickets
-from webshop.accounts.login import forget_attempts, folded
+from webshop.accounts.login import folded, forget_attempts
 from webshop.accounts.tickets import Kind
 from webshop.errors import UserError
 from webshop.models.database import db, transaction
@@ -73,7 +73,9 @@ def use_link(secret: str, name: str, password: str) -> str:
 
 def _new_account(typed: str) -> Account:
     if not re.fullmatch(r"[\w.@+-]{2,80}", name := folded(typed)):
-        raise UserError("A user name has 2 to 80 letters or digits, and no spaces. It can be an e-mail address.")
+        raise UserError(
+            "A user name has 2 to 80 letters or digits, and no spaces. It can be an e-mail address."
+        )
     if db.session.get(Account, name):
         raise UserError(f"There is already an account named '{name}'.")
     db.session.add(account := Account(name=name))

@@ -30,7 +30,9 @@ def issue(kind: Kind, account_name: str | None) -> str:
 
 
 def valid(kind: Kind, secret: str, *, lock: bool = False) -> Ticket | None:
-    ticket = db.session.get(Ticket, hashed(secret), populate_existing=True, with_for_update=lock or None)
+    ticket = db.session.get(
+        Ticket, hashed(secret), populate_existing=True, with_for_update=lock or None
+    )
     return ticket if ticket and ticket.kind == kind and ticket.expires_at > now() else None
 
 

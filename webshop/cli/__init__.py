@@ -4,12 +4,16 @@ from typing import Any
 
 import click
 
+from webshop.cli.account import account, log, setup
 from webshop.cli.calibrate import calibrate
+from webshop.cli.catalogue import catalogue
 from webshop.cli.export import export
 from webshop.cli.homes import homes
+from webshop.cli.participant import participant
+from webshop.cli.recruit import study
 from webshop.cli.scale import scale
-from webshop.cli.site import send_due, serve
-from webshop.cli.study import study
+from webshop.cli.simulate import demo, simulate
+from webshop.cli.site import run_job, send_due, serve
 from webshop.cli.summary import summary
 from webshop.errors import UserError
 
@@ -22,9 +26,12 @@ class Commands(click.Group):
             raise click.ClickException(str(error)) from None
 
 
-@click.group(
-    cls=Commands, commands=[serve, send_due, study, export, summary, calibrate, scale, homes]
-)
+SITE = [serve, demo, send_due, setup, account, log, run_job]
+STUDIES = [study, participant, simulate, export, summary]
+MATERIALS = [catalogue, homes, scale, calibrate]
+
+
+@click.group(cls=Commands, commands=[*SITE, *STUDIES, *MATERIALS])
 @click.version_option(package_name="wattnext")
 def main() -> None:
     """A webshop of energy-saving measures, and the studies that test it."""

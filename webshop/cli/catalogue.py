@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from webshop.cli.calibrate import FILE, sheet_option
+from webshop.cli.files import copy_to_new_file
 from webshop.cli.instance import open_instance
 
 if TYPE_CHECKING:
@@ -28,12 +29,7 @@ def download(file: Path) -> None:
     if (suffix := file.suffix.lower()) not in (".xlsx", ".csv"):
         raise click.ClickException("Give a name that ends in .xlsx or .csv.")
     open_instance()
-    content = spreadsheet("csv" if suffix == ".csv" else "xlsx")
-    try:
-        with file.open("xb") as target:
-            target.write(content)
-    except OSError as error:
-        raise click.ClickException(f"Cannot write {file}: {error.strerror}.") from None
+    copy_to_new_file(spreadsheet("csv" if suffix == ".csv" else "xlsx"), str(file))
     click.echo(f"Edit {file}, then run: wattnext catalogue upload {file}")
 
 

@@ -25,9 +25,8 @@ from webshop.cli.instance import open_instance
 )
 def export(study: str, out: Path, form: str) -> None:
     """Write a STUDY's tables, codebook and design."""
-    from webshop.exports import files
-    from webshop.studies.lifecycle import find_study
+    from webshop.studies.downloads import export_study
 
     open_instance()
-    for name, rows in files.export(find_study(study), out, form).items():
+    for name, rows in export_study(study, out, form).items():
         click.echo(f"{out / name}: {rows:,} rows")

@@ -24,7 +24,10 @@ def flagged(study: str) -> None:
     people = {trial.participant_id: trial.participant for trials in listed for trial in trials}
     for number, each in sorted(people.items()):
         flags = ", ".join(flag for flag in FLAGS if getattr(each, flag)) or "no flags"
-        click.echo(f"{number}: {flags}" + (f"; excluded ({each.why_excluded})" if each.why_excluded else ""))
+        click.echo(
+            f"{number}: {flags}"
+            + (f"; excluded ({each.why_excluded})" if each.why_excluded else "")
+        )
 
 
 @participant.command()

@@ -9,17 +9,23 @@ from webshop.cli.files import write_file
 from webshop.cli.instance import open_instance
 from webshop.cli.study import study
 
+__all__ = ["study"]
+
 OUT = click.Path(dir_okay=False, path_type=Path)
 
 
 @study.command()
 @click.argument("name")
 @click.option("--make", type=int, help="First make this many numbered personal links.")
-@click.option("--list", "listed", type=FILE, help="First add the codes, and any arms, in this file.")
+@click.option(
+    "--list", "listed", type=FILE, help="First add the codes, and any arms, in this file."
+)
 @click.option("--clear", is_flag=True, help="First empty the list.")
 @click.option("--out", type=OUT, help="Write each listed person's link to this CSV file.")
 @click.option("--qr", type=OUT, help="Write the study's link as a QR code to this PNG file.")
-def links(name: str, make: int | None, listed: Path | None, clear: bool, out: Path | None, qr: Path | None) -> None:
+def links(
+    name: str, make: int | None, listed: Path | None, clear: bool, out: Path | None, qr: Path | None
+) -> None:
     """Print the links that bring people to a study."""
     from webshop.exports.csv_files import csv_text
     from webshop.settings import Settings
@@ -88,9 +94,13 @@ def status(name: str) -> None:
     open_instance()
     found = find_study(name)
     counts = flow(found)
-    click.echo(f"{name}: {found.state}, {counts.consented:,} consented, {counts.finished:,} finished")
+    click.echo(
+        f"{name}: {found.state}, {counts.consented:,} consented, {counts.finished:,} finished"
+    )
     for arm in found.design.arms:
-        stages = (f"{counts.by_arm[arm.name][stage]:,} {stage.replace('_', ' ')}" for stage in STAGES)
+        stages = (
+            f"{counts.by_arm[arm.name][stage]:,} {stage.replace('_', ' ')}" for stage in STAGES
+        )
         click.echo(f"Arm {arm.name}: {', '.join(stages)}")
     for step in found.design.steps:
         click.echo(f"Stopped at {step.name}: {counts.stopped_at[step.name]:,}")

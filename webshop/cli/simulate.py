@@ -20,7 +20,12 @@ DEMO = {
 @click.argument("study")
 @click.option("--households", type=int, help="How many. Default 200.")
 @click.option("--seed", type=int, help="The same seed gives the same data. Default 1.")
-@click.option("--effect", multiple=True, metavar="WHO:OUTCOME=SIZE", help="Such as tailored:perceived_effort=-0.4. Repeat for more.")
+@click.option(
+    "--effect",
+    multiple=True,
+    metavar="WHO:OUTCOME=SIZE",
+    help="Such as tailored:perceived_effort=-0.4. Repeat for more.",
+)
 @click.option("--drop-out", type=SHARE, help="The share that stops at each step. Default 0.05.")
 @click.option("--careless", type=SHARE, help="The share that hurries and guesses. Default 0.05.")
 @click.option("--gives-address", type=SHARE, help="Default 0.7.")
@@ -35,7 +40,9 @@ def simulate(study: str, effect: tuple[str, ...], discard: bool, **given: float 
         discard_simulation(study)
         click.echo(f"'{study}' holds no simulated households now.")
     else:
-        _fill(study, {name: value for name, value in given.items() if value is not None}, list(effect))
+        _fill(
+            study, {name: value for name, value in given.items() if value is not None}, list(effect)
+        )
 
 
 @click.command()
@@ -65,7 +72,11 @@ def _fill(name: str, values: dict[str, object], effects: list[str]) -> None:
     from webshop.studies.lifecycle import find_study
 
     assumed = read_assumptions(find_study(name).design, values, effects)
-    with click.progressbar(length=assumed.households, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+    with click.progressbar(
+        length=assumed.households, file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as bar:
         fill.simulate(name, assumed, lambda _done, _total: bar.update(1))
-    click.echo(f"'{name}' now holds {assumed.households:,} SIMULATED households, and admits no real ones.")
+    click.echo(
+        f"'{name}' now holds {assumed.households:,} SIMULATED households, and admits no real ones."
+    )
     click.echo(f"Assumed: {assumed}")

@@ -7,7 +7,6 @@ import click
 from webshop.cli.instance import open_instance
 from webshop.settings import Settings
 
-
 port_option = click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
 
 
@@ -35,11 +34,14 @@ def run_site(settings: Settings, host: str, port: int, workers: int) -> None:
         else:
             click.secho("Mail: NOT SENT, as WATTNEXT_SMTP_URL is not set", fg="red", bold=True)
         if ready.first_link:
-            click.echo(f"Desk: create the first account with this one-time link:\n  {ready.first_link}")
+            click.echo(
+                f"Desk: create the first account with this one-time link:\n  {ready.first_link}"
+            )
         else:
             click.echo(f"Desk: {url}/desk")
         if ready.unnamed and public_host(url):
-            warning = f"NOT ADMITTING ANYONE to {', '.join(ready.unnamed)}: name an organiser, on the desk or with `wattnext setup`"
+            warning = f"NOT ADMITTING ANYONE to {', '.join(ready.unnamed)}: "
+            warning += "name an organiser, on the desk or with `wattnext setup`"
             click.secho(warning, fg="red", bold=True)
         click.echo("Press Ctrl+C to stop.")
 

@@ -27,7 +27,12 @@ def designs() -> None:
 @click.argument("design")
 @click.argument("file", type=click.Path(dir_okay=False))
 @click.option("--from-study", is_flag=True, help="DESIGN is the name of a study on this site.")
-@click.option("--add", multiple=True, type=click.Choice(["adult-check", "demographics", "debriefing"]), help="A ready-made step. Repeat for more.")
+@click.option(
+    "--add",
+    multiple=True,
+    type=click.Choice(["adult-check", "demographics", "debriefing"]),
+    help="A ready-made step. Repeat for more.",
+)
 def copy(design: str, file: str, from_study: bool, add: tuple[str, ...]) -> None:
     """Write a built-in DESIGN, or a study's, to a new FILE, to edit."""
     from webshop.designs import design_path, design_toml, read_design, with_ready_made
@@ -174,4 +179,6 @@ def list_() -> None:
 
     open_instance()
     for each in all_studies():
-        click.echo(f"{each.name}: {each.state}, {each.enrolled} consented, {each.assigned} assigned")
+        click.echo(
+            f"{each.name}: {each.state}, {each.enrolled} consented, {each.assigned} assigned"
+        )

@@ -34,14 +34,7 @@ class Assignment(Part, frozen=True):
 class Recruiting(Part, frozen=True):
     via: Literal["open", "personal", "panel"] = "open"
     target: Annotated[int, Meta(ge=1, le=10_000_000)] | None = None
-    id_parameter: FLAGS = {
-    "speeder": "Finished in less than the design's fastest time",
-    "straight_liner": "Gave one number to all of a questionnaire's six or more statements",
-    "failed_check": "Failed an attention check",
-    "repeated_address": "Gave an address that another in the study had given",
-    "screened_out": "Gave an answer that ends the journey, as in the adult check",
-}
-Code = "id"
+    id_parameter: Code = "id"
     completion_code: Code | None = None
     completion_url: WebAddress | None = None
     follow_up_code: Code | None = None

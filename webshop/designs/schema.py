@@ -131,7 +131,9 @@ class Design(Part, frozen=True):
     def _check_arms(self) -> None:
         refuse_repeats("arm", (arm.name for arm in self.arms))
         if bool(self.arms) != any(isinstance(step, Shop) for step in self.steps):
-            raise ValueError("A design with a shop needs at least one arm, and one without has none")
+            raise ValueError(
+                "A design with a shop needs at least one arm, and one without has none"
+            )
         if not self.arms and (self.assignment != Assignment() or self.plan.interactive):
             raise ValueError("Without a shop there are no arms to assign, and there is no plan")
         if self.assignment.within_subjects:

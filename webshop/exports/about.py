@@ -1,5 +1,6 @@
 """The note that says what an export is of."""
 
+import json
 from importlib.metadata import version
 
 from sqlalchemy import func, select
@@ -22,6 +23,7 @@ def about(study: Study) -> str:
     ]
     if simulated:
         lines.append(f"SIMULATED DATA: {simulated:,} OF {total:,} PARTICIPANTS ARE SIMULATED.")
+        lines.append(f"Assumed: {json.loads(study.simulation_json or '{}').get('assumptions')}")
     for scale_id in scale_versions(study):
         scale = db.session.get_one(ScaleVersion, scale_id)
         state = "provisional" if materials(scale_id).scale.provisional else "not provisional"

@@ -15,7 +15,16 @@ from webshop.catalogue.scale import Scale
 from webshop.models.database import db
 from webshop.models.outbox import Mail, MailKind
 from webshop.models.participants import Participant, Trial
-from webshop.models.records import Answer, Choice, Event, FieldAnswer, FollowUp, Mark, Report, Response
+from webshop.models.records import (
+    Answer,
+    Choice,
+    Event,
+    FieldAnswer,
+    FollowUp,
+    Mark,
+    Report,
+    Response,
+)
 from webshop.models.studies import Study, materials
 
 BATCH = 500
@@ -80,7 +89,10 @@ def cases(study: Study) -> Iterator[Case]:
     after = 0
     in_study = Participant.study_id + 0 == study.id  # + 0: walk by the participant's id
     while ids := db.session.scalars(
-        select(Participant.id).where(in_study, Participant.id > after).order_by(Participant.id).limit(BATCH)
+        select(Participant.id)
+        .where(in_study, Participant.id > after)
+        .order_by(Participant.id)
+        .limit(BATCH)
     ).all():
         own = select(Trial).where(Trial.participant_id.in_(ids))
         trials = db.session.scalars(own.order_by(Trial.participant_id, Trial.id))
@@ -109,7 +121,9 @@ def _with_records(trials: list[Trial]) -> Iterator[Case]:
         # Within subjects, a round has several trials, which share its follow-up.
         of_round = list(together)
 
-        def shared(grouped: dict[int, list[Record]], of_round: list[Trial] = of_round) -> list[Record]:
+        def shared(
+            grouped: dict[int, list[Record]], of_round: list[Trial] = of_round
+        ) -> list[Record]:
             return [row for trial in of_round for row in grouped[trial.id]]
 
         for trial in of_round:

@@ -1,7 +1,9 @@
 """Writing tables as CSV, a file for each."""
 
 import csv
+from collections.abc import Iterable
 from contextlib import ExitStack
+from io import StringIO
 from pathlib import Path
 
 from webshop.exports.stream import Stream
@@ -22,8 +24,17 @@ def write_csv(tables: Stream, folder: Path) -> dict[str, int]:
         for name, columns in tables.columns.items():
             writers[name].writerow([column.name for column in columns])
         for name, row in tables.rows:
-            writers[name].writerow(
-                ["'" + v if isinstance(v, str) and v.startswith(FORMULA_STARTS) else v for v in row]
-            )
+            writers[name].writerow(_inert(row))
             counts[name] += 1
     return {f"{name}.csv": count for name, count in counts.items()}
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    text = StringIO("\N{BYTE ORDER MARK}")
+    text.seek(1)
+    csv.writer(text).writerows(map(_inert, rows))
+    return text.getvalue()
+
+
+def _inert(row: Iterable[object]) -> list[object]:
+    return ["'" + v if isinstance(v, str) and v.startswith(FORMULA_STARTS) else v for v in row]

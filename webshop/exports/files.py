@@ -28,7 +28,10 @@ def export(
         with TemporaryDirectory(dir=folder) as temporary:
             staging = Path(temporary)
             tables = stream(study, progress)
-            notes = {"design.toml": design_toml(study.design), "about.txt": about(study)}
+            notes = {
+                "exported_design.toml": design_toml(study.design),
+                "about_this_export.txt": about(study),
+            }
             counts = write(tables, staging)
             for name, text in notes.items():
                 (staging / name).write_text(text, "utf-8")

@@ -7,7 +7,16 @@ from webshop.designs.procedure import FLAGS
 from webshop.designs.schema import Design
 from webshop.exports import outcomes
 from webshop.exports.cases import Case
-from webshop.exports.columns import PARTICIPANT_ID, ROUND, SIMULATED, TIME, TURN, YES_NO, Column, Table
+from webshop.exports.columns import (
+    PARTICIPANT_ID,
+    ROUND,
+    SIMULATED,
+    TIME,
+    TURN,
+    YES_NO,
+    Column,
+    Table,
+)
 from webshop.exports.homes import home_columns
 from webshop.exports.questionnaires import field_columns, score_columns, without_addresses
 from webshop.models.records import Mark, Status
@@ -154,7 +163,7 @@ FOLLOW_UP = [
     Column("n_other_done", "Measures outside the plan done since the visit",
            lambda c: len(c.also_done) if c.followed_up else None, "Empty until that is answered"),
     Column("other_text", "What else was done, as typed, less e-mail addresses", _other_text,
-           "Text. An apostrophe is put before a leading = + - or @"),
+           "Text. In CSV, an apostrophe is put before a leading = + - or @"),
 ]
 ADVICE = [
     Column("language", "The language that was last used", lambda c: c.participant.language,

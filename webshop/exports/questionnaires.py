@@ -51,7 +51,9 @@ def field_columns(step: Questionnaire, design: Design) -> list[Column]:
             case TextField():
                 coding = "Text as typed, less e-mail addresses"
         value = partial(_answer, field, _each_time(step, design))
-        columns.append(Column(f"q_{field.name}", say(field.text, language), value, coding, labels))
+        columns.append(
+            Column(f"q_{field.name}", say(field.text, language), value, coding, labels or None)
+        )
     return columns
 
 

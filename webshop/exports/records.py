@@ -6,7 +6,16 @@ from typing import NamedTuple
 
 from webshop.designs.questionnaires import Statement
 from webshop.exports.cases import Case, Record
-from webshop.exports.columns import PARTICIPANT_ID, ROUND, SIMULATED, TIME, TURN, YES_NO, Column, Table
+from webshop.exports.columns import (
+    PARTICIPANT_ID,
+    ROUND,
+    SIMULATED,
+    TIME,
+    TURN,
+    YES_NO,
+    Column,
+    Table,
+)
 from webshop.models.records import Barrier, Status
 
 
@@ -47,7 +56,7 @@ def _ratings(case: Case) -> Iterator[Rated]:
 
 
 # fmt: off
-MEASURE_ID = Column("measure_id", "The measure; see measures.csv", lambda r: r.measure_id)
+MEASURE_ID = Column("measure_id", "The measure; see the table of measures", lambda r: r.measure_id)
 DIFFICULTY = Column("difficulty", "Its difficulty on the participant's scale",
                     lambda r: r.case.scale.difficulty[r.measure_id], "Logits")
 
@@ -67,7 +76,8 @@ CHOICES = Table("choices", [PARTICIPANT_ID], lambda c: _on_scale(c, c.choices), 
            "1 = status is done; 0 = any other status, before included. Empty until answered"),
     Column("status", "The follow-up's answer", lambda r: r.case.reports.get(r.measure_id),
            "before = did it before the visit; done = done since; partly; arranged; "
-           "intend = still intends to; dropped; not_ticked = not done, in a blind follow-up. Empty until answered"),
+           "intend = still intends to; dropped; "
+           "not_ticked = not done, in a blind follow-up. Empty until answered"),
     Column("position", "Its place in the list as shown",
            lambda r: r.case.trial.order.index(r.measure_id) + 1, "1 = top"),
     Column("highlighted", "Whether it was highlighted when the list was made",
@@ -108,7 +118,8 @@ QUESTIONNAIRES = Table("questionnaires", [PARTICIPANT_ID], _ratings, (
     Column("scale", "The scale that the statement belongs to", lambda r: r.scale),
     Column("item", "The statement; its wording is at the end of this codebook", lambda r: r.item),
     Column("value", "Agreement as answered, not turned round",
-           lambda r: r.value, "From 1, not at all, to the scale's points, completely"),
+           lambda r: r.value,
+           "From 1, not at all, to the scale's points, completely"),
     Column("reversed", "Whether the score turns it round", lambda r: r.statement.reversed, YES_NO),
 ))
 # fmt: on

@@ -91,7 +91,10 @@ def run_job(app: Flask, job_id: int) -> None:
         outcome, failed = str(error), True
     except Exception:
         log.exception("Job %s failed", job_id)
-        outcome, failed = "Something went wrong on our side. The server's log has the details.", True
+        outcome, failed = (
+            "Something went wrong on our side. The server's log has the details.",
+            True,
+        )
     finished.set()
     db.session.rollback()
     write(outcome=outcome, failed=failed)

@@ -48,7 +48,9 @@ def start_scheduler(app: Flask, settings: Settings) -> BackgroundScheduler:
         next_run_time=now() + TICK,
         misfire_grace_time=None,
     )
-    scheduler.add_job(delete_old_results, "interval", args=(settings,), minutes=10, next_run_time=now())
+    scheduler.add_job(
+        delete_old_results, "interval", args=(settings,), minutes=10, next_run_time=now()
+    )
     # A long round of sending makes it skip ticks, which is as intended.
     logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
     scheduler.start()

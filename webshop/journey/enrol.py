@@ -13,7 +13,15 @@ from webshop.models.participants import Household, Participant, Trial, new_code
 from webshop.models.studies import Study
 
 
-def enrol(study: Study, browser_key: str, device: str | None, contact: Contact | None, entry: Entry, *, simulated: bool) -> Trial:
+def enrol(
+    study: Study,
+    browser_key: str,
+    device: str | None,
+    contact: Contact | None,
+    entry: Entry,
+    *,
+    simulated: bool,
+) -> Trial:
     with transaction():
         db.session.refresh(study, with_for_update={"key_share": True})
         if study.simulated != simulated:
@@ -39,7 +47,14 @@ def enrol(study: Study, browser_key: str, device: str | None, contact: Contact |
             consent_version=study.design.consent.version,
             consented_at=now(),
         )
-        trial = Trial(participant=participant, scale_id=scale_id, round=1, position=1, steps_done=0, carried_out=[])
+        trial = Trial(
+            participant=participant,
+            scale_id=scale_id,
+            round=1,
+            position=1,
+            steps_done=0,
+            carried_out=[],
+        )
         enter_step(trial)
         db.session.add(trial)
         if contact:

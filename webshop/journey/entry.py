@@ -50,7 +50,9 @@ def why_shut(study: Study, settings: Settings) -> Refusal | None:
     if not study.organiser.is_complete and public_host(site_url(settings)):
         return Refusal.NO_ORGANISER
     target = study.design.recruiting.target
-    return Refusal.FULL if target and study.enrolled >= target and _finished(study) >= target else None
+    return (
+        Refusal.FULL if target and study.enrolled >= target and _finished(study) >= target else None
+    )
 
 
 def read_entry(study: Study, query: Mapping[str, str]) -> Entry | Refusal:
@@ -71,7 +73,11 @@ def read_entry(study: Study, query: Mapping[str, str]) -> Entry | Refusal:
             return Refusal.NEEDS_LINK
         return Entry(invitation.code, arm or invitation.arm, secret=True)
     identified = read_id(study, query)
-    return identified if isinstance(identified, Refusal) else Entry(identified[0], arm or identified[1])
+    return (
+        identified
+        if isinstance(identified, Refusal)
+        else Entry(identified[0], arm or identified[1])
+    )
 
 
 def read_id(study: Study, query: Mapping[str, str]) -> tuple[str, str | None] | Refusal:
@@ -96,7 +102,9 @@ def move_to_browser(trial: Trial, browser_key: str, entry: Entry) -> bool:
     """False once there is a plan, which an id alone must not reveal."""
     with changing(trial):
         design, participant = trial.design, trial.participant
-        has_plan = trial.arm and (trial.current_step != design.shop or trial.position * trial.round > 1)
+        has_plan = trial.arm and (
+            trial.current_step != design.shop or trial.position * trial.round > 1
+        )
         if not entry.secret:
             if has_plan or trial.closed:
                 return False
@@ -109,4 +117,6 @@ def move_to_browser(trial: Trial, browser_key: str, entry: Entry) -> bool:
 def _finished(study: Study) -> int:
     first = (Trial.round == 1, Trial.position == 1, Trial.finished_at.is_not(None))
     counted = (Participant.study_id == study.id, ~Participant.is_excluded(study.design))
-    return db.session.scalars(select(func.count()).select_from(Trial).join(Participant).where(*first, *counted)).one()
+    return db.session.scalars(
+        select(func.count()).select_from(Trial).join(Participant).where(*first, *counted)
+    ).one()

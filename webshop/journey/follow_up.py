@@ -29,7 +29,9 @@ class Account:
 
 
 def follow_up_of(trial: Trial) -> FollowUp | None:
-    own = select(FollowUp).where(FollowUp.trial_id.in_([each.id for each in trials_of_round(trial)]))
+    own = select(FollowUp).where(
+        FollowUp.trial_id.in_([each.id for each in trials_of_round(trial)])
+    )
     return db.session.scalar(own.execution_options(populate_existing=True))
 
 
@@ -64,7 +66,12 @@ def answer_follow_up(trial: Trial, account: Account) -> None:
             each.closed = True  # an unfinished plan must stay the one that was reported on
         statuses = _matched(trial, account.statuses) if account.blind else account.statuses
         db.session.add_all(
-            Report(follow_up_id=follow_up.id, measure_id=measure, status=status, barrier=account.barriers.get(measure))
+            Report(
+                follow_up_id=follow_up.id,
+                measure_id=measure,
+                status=status,
+                barrier=account.barriers.get(measure),
+            )
             for measure, status in statuses.items()
         )
         outbox.cancel(trial, MailKind.FOLLOW_UP, MailKind.REMINDER)

@@ -30,7 +30,7 @@ def start_next_round(last: Trial, statuses: dict[str, Status]) -> None:
         scale_id=scale_id,
         steps_done=0,
         home_json=last.home_json,
-        carried_out=[measure for measure in last.carried_out + done if measure in measures],
+        carried_out=last.carried_out + done,
         questions=[],
         arm=last.arm,
     )

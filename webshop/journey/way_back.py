@@ -24,7 +24,9 @@ def trial_for_code(typed: str) -> Trial | None:
 def send_link_again(email: str) -> None:
     """For each study, the newest plan that was made with this address."""
     with_address = select(Trial).join(Trial.participant).join(Address).order_by(Trial.id)
-    trials = db.session.scalars(with_address.where(Address.folded == email.lower(), ~Participant.simulated))
+    trials = db.session.scalars(
+        with_address.where(Address.folded == email.lower(), ~Participant.simulated)
+    )
     plans = (t for t in trials if t.finished_at or (t.arm and t.design.plan.interactive))
     for trial in {plan.participant.study_id: plan for plan in plans}.values():
         _send_again(trial)

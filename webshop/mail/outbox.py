@@ -12,14 +12,19 @@ from webshop.models.records import FollowUp
 # Built once: every step runs it.
 _POSTPONE = (
     update(Mail)
-    .where(Mail.trial_id.in_(select(Trial.id).where(Trial.participant_id == bindparam("participant"))), Mail.kind == MailKind.FOLLOW_UP)
+    .where(
+        Mail.trial_id.in_(select(Trial.id).where(Trial.participant_id == bindparam("participant"))),
+        Mail.kind == MailKind.FOLLOW_UP,
+    )
     .where(Mail.attempts == 0, Mail.due_at.is_not(None))
     .values(due_at=bindparam("due"))
 )
 
 
 def queue_plan(trial: Trial) -> None:
-    db.session.add(Mail(trial_id=trial.id, kind=MailKind.PLAN, due_at=_unless_simulated(trial, now())))
+    db.session.add(
+        Mail(trial_id=trial.id, kind=MailKind.PLAN, due_at=_unless_simulated(trial, now()))
+    )
 
 
 def queue_follow_up(trial: Trial, visit: datetime) -> None:

@@ -26,7 +26,6 @@ from sqlalchemy.orm import DeclarativeBase
 from webshop.errors import UserError
 from webshop.settings import Settings
 
-
 # Simulated households live through weeks in a few seconds.
 simulated_time: ContextVar[datetime | None] = ContextVar("simulated_time", default=None)
 
@@ -61,7 +60,8 @@ class Base(DeclarativeBase):
     type_annotation_map: ClassVar = {
         datetime: UTCDateTime,
         list[str]: JSON,
-        dict[str, list[str]]: JSON, dict[str, int]: JSON,
+        dict[str, list[str]]: JSON,
+        dict[str, int]: JSON,
     }
 
 

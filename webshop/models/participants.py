@@ -37,7 +37,10 @@ class Household(Base):
 
 class Participant(Base):
     __tablename__ = "participant"
-    __table_args__ = (UniqueConstraint("browser_key", "study_id"), Index(None, "study_id", "external_id", unique=True))
+    __table_args__ = (
+        UniqueConstraint("browser_key", "study_id"),
+        Index(None, "study_id", "external_id", unique=True),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     study_id: Mapped[int] = mapped_column(ForeignKey("study.id"), index=True)
@@ -116,7 +119,15 @@ class Trial(Base):
     __table_args__ = (
         UniqueConstraint("participant_id", "round", "position"),
         # The desk counts from this alone, and need not read every trial's list.
-        Index("ix_trial_flow", "participant_id", "round", "position", "arm", "steps_done", "finished_at"),
+        Index(
+            "ix_trial_flow",
+            "participant_id",
+            "round",
+            "position",
+            "arm",
+            "steps_done",
+            "finished_at",
+        ),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -183,7 +194,12 @@ class Trial(Base):
     def can_visit(self, step: Step) -> bool:
         if isinstance(step, Shop):
             return self.can_shop
-        correcting = isinstance(step, AboutHome) and self.home_json and not self.closed and self.position == 1
+        correcting = (
+            isinstance(step, AboutHome)
+            and self.home_json
+            and not self.closed
+            and self.position == 1
+        )
         return bool(correcting) or step == self.current_step
 
 
@@ -193,5 +209,5 @@ def home_of(catalogue: Catalogue, described: str | None, carried_out: tuple[str,
     if described:
         home = own_home(catalogue.homes, msgspec.json.decode(described, type=HomeAnswers))
     included = home.answers.includes if home.answers else ()
-    since = tuple(catalogue.by_id[measure] for measure in carried_out if measure not in included)
+    since = tuple(m for m in catalogue.measures if m.id in carried_out and m.id not in included)
     return replace(home, carried_out=since) if since else home

@@ -24,7 +24,9 @@ _MARKS = select(Choice.measure_id, Choice.mark).where(Choice.trial_id == bindpar
 def answers(trial: Trial) -> Answers:
     """To the intake's questions; None where it does not apply. "Not sure" is no answer."""
     asked_in: int | None = trial.id
-    if not trial.questions and trial.round * trial.position > 1:  # a later trial asks none of its own
+    if (
+        not trial.questions and trial.round * trial.position > 1
+    ):  # a later trial asks none of its own
         earlier = (Trial.participant_id == trial.participant_id, Trial.answered_at.is_not(None))
         asked_in = db.session.scalar(select(func.max(Trial.id)).where(*earlier))
     return dict(db.session.connection().execute(_ANSWERS, {"trial": asked_in}).all())

@@ -44,7 +44,9 @@ class Assumptions(Struct, frozen=True):
 
     def effect(self, arm: Arm | None, outcome: str) -> float:
         mine = {arm.name, *arm.factors.values()} if arm else set()
-        return sum(each.size for each in self.effects if each.outcome == outcome and each.who in mine)
+        return sum(
+            each.size for each in self.effects if each.outcome == outcome and each.who in mine
+        )
 
 
 def groups(design: Design) -> list[str]:

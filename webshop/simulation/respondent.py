@@ -9,7 +9,13 @@ from webshop.catalogue.home import HomeAnswers
 from webshop.catalogue.homes import Homes
 from webshop.catalogue.measures import Measure
 from webshop.catalogue.scale import Scale
-from webshop.designs.questionnaires import AttentionCheck, ChoiceField, Field, LikertScale, NumberField
+from webshop.designs.questionnaires import (
+    AttentionCheck,
+    ChoiceField,
+    Field,
+    LikertScale,
+    NumberField,
+)
 from webshop.designs.schema import Arm
 from webshop.recommenders.prospects import FOLLOW_THROUGH
 from webshop.simulation.assumptions import Assumptions
@@ -56,7 +62,9 @@ class Respondent:
         count = self.rng.negative_binomial(CHOSEN_SHAPE, CHOSEN_SHAPE / (CHOSEN_SHAPE + mean))
         ready = rasch.probability(self.ability, [self.scale.difficulty[m] for m in nearest_first])
         appeal = np.log(ready) - np.arange(len(ready)) / ATTENTION_CARDS
-        drawn = np.argsort(-appeal - self.rng.gumbel(size=len(ready)))[: max(count, self.fewest_chosen)]
+        drawn = np.argsort(-appeal - self.rng.gumbel(size=len(ready)))[
+            : max(count, self.fewest_chosen)
+        ]
         return [nearest_first[index] for index in sorted(drawn)]
 
     def rate(self, scale: LikertScale, arm: Arm | None) -> dict[str, int]:
@@ -67,7 +75,9 @@ class Respondent:
         for item, statement in scale.items.items():
             value = LOADING * trait + self.rng.normal(0, (1 - LOADING**2) ** 0.5)
             # The points cover two and a half SDs on either side.
-            point = (scale.points + 1) / 2 + (-value if statement.reversed else value) * scale.points / 5
+            point = (scale.points + 1) / 2 + (
+                -value if statement.reversed else value
+            ) * scale.points / 5
             ratings[item] = min(max(round(point), 1), scale.points)
         return ratings
 

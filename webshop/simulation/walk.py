@@ -28,7 +28,9 @@ from webshop.simulation.respondent import Respondent
 NOT_DONE = [Status.INTEND, Status.INTEND, Status.DROPPED, Status.PARTLY]
 
 
-def walk(study: Study, person: Respondent, number: int, start: datetime, *, follow_up: bool) -> Trial:
+def walk(
+    study: Study, person: Respondent, number: int, start: datetime, *, follow_up: bool
+) -> Trial:
     before = simulated_time.set(start)
     try:
         first = trial = _enrol(study, person, number)

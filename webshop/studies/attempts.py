@@ -68,7 +68,9 @@ def note_attempt(seen: Mark, refused_because: str | None) -> None:
 
 def _wanted() -> bool:
     is_open = select(Study).where(Study.opened_at.is_not(None), Study.closed_at.is_(None))
-    return any(study.design.keeps_learning and not study.simulated for study in db.session.scalars(is_open))
+    return any(
+        study.design.keeps_learning and not study.simulated for study in db.session.scalars(is_open)
+    )
 
 
 def _enough_since(seen: Mark) -> bool:

@@ -9,7 +9,9 @@ from webshop.models.desk import log
 from webshop.studies.lifecycle import find_study
 
 
-def export_study(name: str, folder: Path, form: str, progress: Callable[[int, int], None] | None = None) -> dict[str, int]:
+def export_study(
+    name: str, folder: Path, form: str, progress: Callable[[int, int], None] | None = None
+) -> dict[str, int]:
     with transaction():
         study = find_study(name)
         log(f"exported the data as {form}", name)

@@ -12,7 +12,10 @@ LONGEST_REASON = 500
 def exclude(name: str, participant_id: int, reason: str) -> None:
     with transaction():
         participant = _find(name, participant_id)
-        if (participant.excluded, participant.exclusion_reason) != (True, reason := _checked(reason)):
+        if (participant.excluded, participant.exclusion_reason) != (
+            True,
+            reason := _checked(reason),
+        ):
             participant.excluded, participant.exclusion_reason = True, reason
             log(f"excluded participant {participant_id}: {reason}", name)
 
@@ -26,12 +29,19 @@ def include(name: str, participant_id: int, reason: str) -> None:
         participant.excluded = participant.exclusion_reason = None
         if participant.why_excluded:
             participant.excluded, participant.exclusion_reason = False, _checked(reason)
-        log(f"included participant {participant_id} again: {reason.strip()[:LONGEST_REASON]}".strip(": "), name)
+        log(
+            f"included participant {participant_id} again: {reason.strip()[:LONGEST_REASON]}".strip(
+                ": "
+            ),
+            name,
+        )
 
 
 def _find(name: str, participant_id: int) -> Participant:
     known = 0 < participant_id < 2**31
-    participant = db.session.get(Participant, participant_id, populate_existing=True) if known else None
+    participant = (
+        db.session.get(Participant, participant_id, populate_existing=True) if known else None
+    )
     if not participant or participant.study_id != find_study(name).id:
         raise UserError(f"'{name}' has no participant {participant_id}.")
     return participant

@@ -8,6 +8,7 @@ from webshop.catalogue import Catalogue
 from webshop.catalogue.scale import Scale
 from webshop.errors import UserError
 from webshop.models.database import transaction
+from webshop.models.desk import log
 from webshop.models.studies import ScaleVersion, materials
 from webshop.studies.versions import add_scale, latest_scale
 from webshop.tables import Table, key, number
@@ -44,6 +45,7 @@ def import_scale(table: Table, ability_mean: float, ability_sd: float) -> ScaleV
         origin += f", with an SE of {ASSUMED_SE} assumed for {assumed}" if assumed else ""
         errors = {measure: error or ASSUMED_SE for measure, error in se.items()}
         scale = Scale(difficulty, errors, ability_sd, provisional=False, ability_mean=ability_mean)
+        log(f"imported a scale from {table.name}")
         return add_scale(latest.catalogue_id, scale, origin)
 
 

@@ -45,7 +45,9 @@ def qr_code(url: str, kind: str) -> bytes:
     import segno
 
     image = BytesIO()
-    segno.make_qr(url, error="m").save(image, kind, scale=20, light="white", **({"omitsize": True} if kind == "svg" else {}))
+    segno.make_qr(url, error="m").save(
+        image, kind, scale=20, light="white", **({"omitsize": True} if kind == "svg" else {})
+    )
     return image.getvalue()
 
 
@@ -66,12 +68,19 @@ def _with_id(url: str, query: dict[str, str], design: Design) -> str:
 
 def personal_links(study: Study, settings: Settings) -> list[list[object]]:
     """A header, and a row for each on the list. A link's arm is here, and never in the link."""
-    start, recruiting = site_link(settings, "landing.study", name=study.name), study.design.recruiting
+    start, recruiting = (
+        site_link(settings, "landing.study", name=study.name),
+        study.design.recruiting,
+    )
     came = set(db.session.scalars(select(Participant.external_id).filter_by(study_id=study.id)))
     rows: list[list[object]] = [["code", "arm", "link", "started"]]
     listed = select(Invitation).filter_by(study_id=study.id).order_by(Invitation.position)
     for each in db.session.scalars(listed):
-        query = {"p": each.token} if recruiting.via == "personal" else {recruiting.id_parameter: each.code}
+        query = (
+            {"p": each.token}
+            if recruiting.via == "personal"
+            else {recruiting.id_parameter: each.code}
+        )
         rows.append([each.code, each.arm, f"{start}?{urlencode(query)}", each.code in came])
     with transaction():
         log("downloaded the personal links", study.name)
@@ -87,7 +96,9 @@ def make_links(name: str, count: int) -> None:
         study = locked(name)
         design = study.design
         if design.recruiting.via != "personal" or design.assignment.method == "list":
-            raise UserError("Numbered links are for a design with personal links and no list of arms.")
+            raise UserError(
+                "Numbered links are for a design with personal links and no list of arms."
+            )
         if not 1 <= count <= MOST_INVITATIONS:
             raise UserError(f"Make from 1 to {MOST_INVITATIONS:,} links.")
         taken = _listed(study)
@@ -99,7 +110,9 @@ def upload_list(name: str, table: Table) -> int:
     """Adds the codes that are new, and returns how many. A code's arm never changes."""
     with transaction():
         study = locked(name)
-        if not (study.design.recruiting.via == "personal" or study.design.assignment.method == "list"):
+        if not (
+            study.design.recruiting.via == "personal" or study.design.assignment.method == "list"
+        ):
             raise UserError("This design uses neither personal links nor a list of arms.")
         fresh = _read(table, study.design, _listed(study))
         _add(study, fresh)
@@ -139,7 +152,10 @@ def _read(table: Table, design: Design, known: dict[str, str | None]) -> dict[st
     needs_arms = design.assignment.method == "list"
     if codes is None or (needs_arms and arms is None):
         wanted = "the columns 'code' and 'arm'" if needs_arms else "a column 'code'"
-        raise UserError(f"{table.name} needs {wanted}. Row {table.header_row} has: {', '.join(table.header[:10])}.")
+        raise UserError(
+            f"{table.name} needs {wanted}. "
+            f"Row {table.header_row} has: {', '.join(table.header[:10])}."
+        )
     if arms is not None and not needs_arms:
         raise UserError(f"{table.name} gives arms, but this design does not assign by a list.")
     names = {key(arm.name): arm.name for arm in design.arms} | {a.name: a.name for a in design.arms}
@@ -151,7 +167,10 @@ def _read(table: Table, design: Design, known: dict[str, str | None]) -> dict[st
             choices = ", ".join(each.name for each in design.arms)
             faults.append(f"{table.place(index, arms)}: '{row[arms]}' is none of {choices}")
         elif not ID.fullmatch(code):
-            faults.append(f"{table.place(index, codes)}: '{code}' is no code. Use letters and digits, and no e-mail address")
+            faults.append(
+                f"{table.place(index, codes)}: '{code}' is no code. "
+                "Use letters and digits, and no e-mail address"
+            )
         elif code.casefold() in seen:
             faults.append(f"{table.place(index, codes)}: '{code}' is there twice")
         elif known.get(code.casefold(), arm) != arm:

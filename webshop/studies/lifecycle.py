@@ -81,7 +81,9 @@ def change_design(name: str, design: Design, *, replacing: str | None = None) ->
                     f"'{name}' is {study.state}, so its design is frozen. Only the target size "
                     "and the completion codes can change. For anything else, make a copy."
                 )
-        changed = [key for key in design.__struct_fields__ if getattr(design, key) != getattr(old, key)]
+        changed = [
+            key for key in design.__struct_fields__ if getattr(design, key) != getattr(old, key)
+        ]
         study.design_json = msgspec.json.encode(design).decode()
         log(f"changed the design: {', '.join(changed)}", name)
 
@@ -89,7 +91,9 @@ def change_design(name: str, design: Design, *, replacing: str | None = None) ->
 def _check_listed_arms(study: Study, design: Design) -> None:
     listed = select(Invitation.arm).where(Invitation.study_id == study.id).distinct()
     if gone := set(db.session.scalars(listed)) - {None, *(arm.name for arm in design.arms)}:
-        raise UserError(f"The list of participants uses the arm '{gone.pop()}'. Clear that list first.")
+        raise UserError(
+            f"The list of participants uses the arm '{gone.pop()}'. Clear that list first."
+        )
 
 
 def open_study(name: str) -> Study:

@@ -40,7 +40,9 @@ def start_preview(name: str, arm: str | None) -> Study:
         db.session.add(preview)
         db.session.flush()
         if logo := db.session.get(Logo, study.id):
-            db.session.add(Logo(study_id=preview.id, media_type=logo.media_type, content=logo.content))
+            db.session.add(
+                Logo(study_id=preview.id, media_type=logo.media_type, content=logo.content)
+            )
     return preview
 
 

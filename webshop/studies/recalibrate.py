@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from webshop.errors import UserError
 from webshop.models.database import snapshot, transaction
+from webshop.models.desk import log
 from webshop.models.studies import ScaleVersion, materials
 from webshop.studies.attempts import note_attempt, present_mark
 from webshop.studies.fitting import Refused, learn_screened
@@ -48,6 +49,7 @@ def recalibrate(*, unattended: bool = False) -> ScaleVersion:
             raise NothingNew(f"There are no new answers since version {latest.id}.")
         if unattended:
             check(learnt, pinned.scale, present)
+        log(f"recalibrated the scale: {origin}", by="scheduler" if unattended else None)
         return add_scale(base.catalogue_id, scale, origin, base_id=base.id)
 
 

@@ -32,7 +32,9 @@ def set_up(name: str, contact: str, purpose: Purpose | None) -> None:
         set_site_value(ORGANISER, msgspec.json.encode(new).decode())
         for study in all_studies():
             own = study.organiser
-            inherited = [key for key in ("name", "contact") if getattr(own, key) in ("", getattr(old, key))]
+            inherited = [
+                key for key in ("name", "contact") if getattr(own, key) in ("", getattr(old, key))
+            ]
             updated = replace(own, **{key: getattr(new, key) for key in inherited})
             study.organiser_json = msgspec.json.encode(updated).decode()
         if purpose == "advice":

@@ -3,6 +3,7 @@
 import msgspec
 from msgspec.structs import asdict, replace
 from sqlalchemy import select
+from sqlalchemy.orm import defer
 
 from webshop.catalogue import Catalogue, builtin_catalogue
 from webshop.catalogue.carrying import can_carry, carried
@@ -13,6 +14,7 @@ from webshop.catalogue.upload import Upload
 from webshop.errors import UserError
 from webshop.language import NAMES, say
 from webshop.models.database import db, transaction
+from webshop.models.desk import log
 from webshop.models.site import HOMES, MEASURES, set_site_value, site_value
 from webshop.models.studies import CatalogueVersion, ScaleVersion, materials
 
@@ -60,6 +62,7 @@ def use_homes(homes: Homes) -> ScaleVersion:
         for measure in site_catalogue().measures:  # they may be newer than when the file was read
             for column, fault in lacking_in(homes, asdict(measure)):
                 raise UserError(f"With these homes, column {column} of {measure.id} {fault}.")
+        log("replaced the prices and reference homes")
         set_site_value(HOMES, msgspec.json.encode(homes).decode())
         return latest_scale()
 
@@ -97,8 +100,16 @@ def add_scale(
     return version
 
 
+def newest_scale() -> ScaleVersion:
+    return db.session.scalars(_NEWEST).one()
+
+
 def all_scales() -> list[ScaleVersion]:
-    return list(db.session.scalars(select(ScaleVersion).order_by(ScaleVersion.id)))
+    return list(
+        db.session.scalars(
+            select(ScaleVersion).options(defer(ScaleVersion.content)).order_by(ScaleVersion.id)
+        )
+    )
 
 
 def scale_and_previous(scale_id: int) -> tuple[str, Scale, Scale]:

@@ -39,7 +39,9 @@ def address_household(trial: Trial) -> None:
 
 def here(**changes: str) -> str:
     """This page, with what its link says about the household."""
-    query = urlencode({name: request.args[name] for name in request.args if name != "lang"} | changes)
+    query = urlencode(
+        {name: request.args[name] for name in request.args if name != "lang"} | changes
+    )
     return request.script_root + request.path + (query and f"?{query}")
 
 

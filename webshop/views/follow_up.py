@@ -116,7 +116,9 @@ def _thanks(reported: Trial) -> ResponseReturnValue:
         trial=latest,
         before=reported,
         total=saved_so_far(latest),
-        carried_out=[latest.catalogue.by_id[measure] for measure in latest.carried_out],
+        carried_out=[
+            measure for measure in latest.catalogue.measures if measure.id in latest.carried_out
+        ],
         under_way=chosen_measures(latest, marked),
         upcoming=on_offer(latest, answers(latest), marked)[:NEXT_MEASURES],
         can_ask_follow_up=can_ask_follow_up(latest),

@@ -48,7 +48,9 @@ class Form:
     def text(self, field: str) -> str:
         return self.values.get(field, "").replace("\r\n", "\n").replace("\0", "").strip()
 
-    def amount(self, field: str, label: str, plausible: tuple[float, float], units: str = "") -> float | None:
+    def amount(
+        self, field: str, label: str, plausible: tuple[float, float], units: str = ""
+    ) -> float | None:
         """The one plausible reading of what was typed. With none or two, it asks."""
         possible = readings(re.sub(units, "", self.text(field)[:100], flags=re.IGNORECASE))
         low, high = plausible
@@ -57,10 +59,20 @@ class Form:
             return meant[0]
         if meant:
             first, second = (wording.number(value, "0.###") for value in meant)
-            self.problems[field] = _("%(label)s: is it %(first)s or %(second)s?", label=label.rstrip("?"), first=first, second=second)
+            self.problems[field] = _(
+                "%(label)s: is it %(first)s or %(second)s?",
+                label=label.rstrip("?"),
+                first=first,
+                second=second,
+            )
         else:
             lowest, highest = (wording.number(each, "#,##0.##") for each in plausible)
-            self.problems[field] = _("%(label)s: enter a number from %(low)s to %(high)s", label=label.rstrip("?"), low=lowest, high=highest)
+            self.problems[field] = _(
+                "%(label)s: enter a number from %(low)s to %(high)s",
+                label=label.rstrip("?"),
+                low=lowest,
+                high=highest,
+            )
         return None
 
     def contact(self, design: Design | None = None, *, required: bool) -> Contact | None:

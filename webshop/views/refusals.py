@@ -16,9 +16,13 @@ def refusal_page(study: Study, refusal: Refusal) -> ResponseReturnValue:
         case Refusal.NOT_OPEN:
             return message_page(_("This study is not open yet"), later, 403)
         case Refusal.NO_ORGANISER:
-            return message_page(_("This study is not open yet"), _("It has yet to name its organiser."), 403)
+            return message_page(
+                _("This study is not open yet"), _("It has yet to name its organiser."), 403
+            )
         case Refusal.SIMULATED:
-            return message_page(_("This study is a simulation"), _("It admits no real households."), 403)
+            return message_page(
+                _("This study is a simulation"), _("It admits no real households."), 403
+            )
         case Refusal.PAUSED:
             return message_page(_("This study is paused"), later, 403)
         case Refusal.CLOSED:

@@ -68,4 +68,6 @@ def arrivals(study: Study) -> dict[date, int]:
     """Consents on each day that had any, in UTC."""
     day = func.date(Participant.consented_at)
     counts = select(day, func.count()).where(Participant.study_id == study.id).group_by(day)
-    return {date.fromisoformat(str(when)): n for when, n in db.session.execute(counts.order_by(day))}
+    return {
+        date.fromisoformat(str(when)): n for when, n in db.session.execute(counts.order_by(day))
+    }

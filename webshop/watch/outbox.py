@@ -31,12 +31,16 @@ def mail_states(study: Study) -> dict[str, Counter[str]]:
     own = select(Trial.id).join(Trial.participant).where(Participant.study_id == study.id)
     each = select(Mail.kind, state.label("state")).where(Mail.trial_id.in_(own)).subquery()
     states: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for kind, name, count in db.session.execute(select(*each.c, func.count()).group_by(*each.c)):
+    for kind, name, count in db.session.execute(
+        select(each.c.kind, each.c.state, func.count()).group_by(*each.c)
+    ):
         states[kind][name] = count
     return dict(states)
 
 
 def latest_trouble() -> str | None:
     """What the mail server last said about any mail that still waits."""
-    waiting = select(Mail.error).where(Mail.due_at.is_not(None), Mail.due_at < now() + timedelta(hours=1), Mail.error.is_not(None))
+    waiting = select(Mail.error).where(
+        Mail.due_at.is_not(None), Mail.due_at < now() + timedelta(hours=1), Mail.error.is_not(None)
+    )
     return db.session.scalar(waiting.order_by(Mail.due_at.desc()).limit(1))

@@ -12,7 +12,11 @@ PAGE = 50
 
 def filters(study: Study) -> dict[str, ColumnElement[bool]]:
     flags: dict[str, ColumnElement[bool]] = {flag: getattr(Participant, flag) for flag in FLAGS}
-    return {"flagged": or_(*flags.values()), **flags, "excluded": Participant.is_excluded(study.design)}
+    return {
+        "flagged": or_(*flags.values()),
+        **flags,
+        "excluded": Participant.is_excluded(study.design),
+    }
 
 
 def counts(study: Study) -> dict[str, int]:
@@ -21,7 +25,13 @@ def counts(study: Study) -> dict[str, int]:
     return dict(zip(each, row, strict=True))
 
 
-def first_trials(study: Study, only: str = "", find: str = "", before: int | None = None, limit: int | None = PAGE) -> list[Trial]:
+def first_trials(
+    study: Study,
+    only: str = "",
+    find: str = "",
+    before: int | None = None,
+    limit: int | None = PAGE,
+) -> list[Trial]:
     """Newest first. `find` is a participant's number in the export, or its code."""
     people = select(Participant.id).where(Participant.study_id == study.id)
     if only:
@@ -33,5 +43,7 @@ def first_trials(study: Study, only: str = "", find: str = "", before: int | Non
     if before:
         people = people.where(Participant.id < before)
     page = people.order_by(Participant.id.desc()).limit(limit)
-    first = select(Trial).where(Trial.participant_id.in_(page), Trial.round == 1, Trial.position == 1)
+    first = select(Trial).where(
+        Trial.participant_id.in_(page), Trial.round == 1, Trial.position == 1
+    )
     return list(db.session.scalars(first.order_by(Trial.participant_id.desc())))

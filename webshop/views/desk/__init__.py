@@ -1,6 +1,29 @@
 """The researchers' desk. Importing a module adds its pages to the one guarded blueprint."""
 
-from webshop.views.desk import access, data, design, jobs, measures, previews, recruit, site, studies, watch
+from webshop.views.desk import (
+    access,
+    data,
+    design,
+    jobs,
+    measures,
+    previews,
+    recruit,
+    site,
+    studies,
+    watch,
+)
 from webshop.views.desk.guard import desk
 
-__all__ = ["access", "data", "design", "desk", "jobs", "measures", "previews", "recruit", "site", "studies", "watch"]
+__all__ = [
+    "access",
+    "data",
+    "design",
+    "desk",
+    "jobs",
+    "measures",
+    "previews",
+    "recruit",
+    "site",
+    "studies",
+    "watch",
+]

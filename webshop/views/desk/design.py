@@ -35,7 +35,14 @@ def study_design(name: str) -> ResponseReturnValue:
             return redirect(url_for(".study_design", name=name, at=place, _anchor=place), 303)
         unsaved = True
     form.focus = form.focus or request.args.get("at", "")
-    return page("design", study=study, form=form, fingerprint=fingerprint, unsaved=unsaved, ready_made=ready_made_steps())
+    return page(
+        "design",
+        study=study,
+        form=form,
+        fingerprint=fingerprint,
+        unsaved=unsaved,
+        ready_made=ready_made_steps(),
+    )
 
 
 def _save(study: Study, form: DesignForm, fingerprint: str) -> Design | None:

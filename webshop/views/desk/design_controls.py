@@ -79,13 +79,17 @@ class Control:
                 return PATTERNS[rules.pattern]
             case Kind.PAIRS:
                 pairs = ((rules.key_type, value), (rules.value_type, value.values()))
-                if not all(re.search(rule.pattern, text) for rule, texts in pairs for text in texts):
+                if not all(
+                    re.search(rule.pattern, text) for rule, texts in pairs for text in texts
+                ):
                     return "write as factor=level, with commas between, in lower case."
             case Kind.WHOLE | Kind.NUMBER:
                 high = 10**9 if rules.le is None else rules.le
                 if isinstance(value, str) or not rules.ge <= value <= high:
                     what = "a whole number" if self.kind == Kind.WHOLE else "a number"
-                    return f"enter {what} from {rules.ge:.0f} to {high:.0f}, with no thousands mark."
+                    return (
+                        f"enter {what} from {rules.ge:.0f} to {high:.0f}, with no thousands mark."
+                    )
             case Kind.LIST | Kind.TICKS:
                 if len(value) < (rules.min_length or 0):
                     return f"needs at least {rules.min_length}."
@@ -108,9 +112,11 @@ def _control(described: Any, owner: str, key: str) -> Control:
         case inspect.VarTupleType(item_type=inspect.LiteralType()):
             return replace(base, kind=Kind.TICKS)
         case inspect.VarTupleType(item_type=item):
-            kinds = item.types if isinstance(item, inspect.UnionType) else [item]
+            kinds: Any = item.types if isinstance(item, inspect.UnionType) else [item]
             if not isinstance(kinds[0], inspect.StructType):
-                return replace(base, kind=Kind.LIST, parts={"": _control(item, owner, f"{key}.item")})
+                return replace(
+                    base, kind=Kind.LIST, parts={"": _control(item, owner, f"{key}.item")}
+                )
             items = (_control(each, each.cls.__name__, "") for each in kinds)
             return replace(base, kind=Kind.LIST, parts={each.tag: each for each in items})
         case inspect.UnionType(types=(first, inspect.NoneType())):

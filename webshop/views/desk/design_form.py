@@ -116,15 +116,22 @@ def _read(control: Control, path: str, sent: MultiDict[str, str]) -> Data:
     text = sent.get(path, "").strip()
     match control.kind:
         case Kind.GROUP:
-            parts = {key: _read(part, _join(path, key), sent) for key, part in control.parts.items()}
+            parts = {
+                key: _read(part, _join(path, key), sent) for key, part in control.parts.items()
+            }
             return parts | ({"kind": control.tag} if control.tag else {})
         case Kind.LIST:
             items: list[Data] = []
             while (kind := sent.get(f"{path}.{len(items)}:kind")) is not None:
-                items.append(_read(control.parts.get(kind) or abort(400), _join(path, len(items)), sent))
+                items.append(
+                    _read(control.parts.get(kind) or abort(400), _join(path, len(items)), sent)
+                )
             return items
         case Kind.PHRASE:
-            typed = {each: sent.get(_join(path, each), "").replace("\r\n", "\n").strip() for each in NAMES}
+            typed = {
+                each: sent.get(_join(path, each), "").replace("\r\n", "\n").strip()
+                for each in NAMES
+            }
             texts = {language: text for language, text in typed.items() if text}
             return texts if texts.keys() - {SOURCE} else typed[SOURCE]
         case Kind.TICK:
@@ -136,5 +143,7 @@ def _read(control: Control, path: str, sent: MultiDict[str, str]) -> Data:
             return {name.strip(): level.strip() for name, _, level in pairs}
         case Kind.WHOLE | Kind.NUMBER if not re.search(r"[.,]\d{3}$", text):  # 1.000: which?
             with suppress(ValueError):
-                return int(text[:20]) if control.kind == Kind.WHOLE else float(text.replace(",", "."))
+                return (
+                    int(text[:20]) if control.kind == Kind.WHOLE else float(text.replace(",", "."))
+                )
     return None if control.optional and not text else text

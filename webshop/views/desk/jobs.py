@@ -41,6 +41,8 @@ def job_result(number: int) -> ResponseReturnValue:
         abort(404)
     with transaction():
         log("downloaded an export", name)
-    response = send_file(path, as_attachment=True, download_name=f"{name}-{found.started_at:%Y-%m-%d}.zip")
+    response = send_file(
+        path, as_attachment=True, download_name=f"{name}-{found.started_at:%Y-%m-%d}.zip"
+    )
     response.headers["Cache-Control"] = "no-store"
     return response

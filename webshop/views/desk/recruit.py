@@ -12,7 +12,16 @@ from webshop.studies import invitations
 from webshop.studies.organiser import change_organiser
 from webshop.tables import read_table
 from webshop.views.desk.guard import desk
-from webshop.views.desk.pages import act, download, page, settings, study_or_404, typed, uploaded, whole_number
+from webshop.views.desk.pages import (
+    act,
+    download,
+    page,
+    settings,
+    study_or_404,
+    typed,
+    uploaded,
+    whole_number,
+)
 
 
 @desk.route("/studies/<word:name>/recruit", methods=["GET", "POST"])
@@ -22,12 +31,17 @@ def study_recruit(name: str) -> ResponseReturnValue:
             invitations.upload_list(name, read_table(path))
 
     def links_file() -> Response:
-        return download(csv_text(invitations.personal_links(study, settings())), f"{name}-links.csv", "text/csv")
+        return download(
+            csv_text(invitations.personal_links(study, settings())), f"{name}-links.csv", "text/csv"
+        )
 
     study = study_or_404(name)
     act(
         {
-            "make": (lambda: invitations.make_links(name, whole_number("count")), "The links are made."),
+            "make": (
+                lambda: invitations.make_links(name, whole_number("count")),
+                "The links are made.",
+            ),
             "upload": (upload, "The list is added."),
             "clear": (partial(invitations.clear_list, name), "The list is cleared."),
             "links": (links_file, ""),
@@ -48,13 +62,22 @@ def study_qr(name: str, number: int, kind: str) -> ResponseReturnValue:
     links = invitations.shared_links(study_or_404(name), settings())
     if number >= len(links):
         abort(404)
-    return Response(invitations.qr_code(links[number].url, kind), mimetype=f"image/{kind.replace('svg', 'svg+xml')}")
+    return Response(
+        invitations.qr_code(links[number].url, kind),
+        mimetype=f"image/{kind.replace('svg', 'svg+xml')}",
+    )
 
 
 def _save_organiser(name: str) -> None:
     changes: dict[str, object] = {"name": typed("name"), "contact": typed("contact")}
     for kind in ("subsidies", "help"):
-        rows = zip_longest(*(request.form.getlist(f"{kind}-{part}") for part in ("label", "url")), fillvalue="")
-        changes[kind] = [{"label": label.strip(), "url": url.strip()} for label, url in rows if (label + url).strip()]
+        rows = zip_longest(
+            *(request.form.getlist(f"{kind}-{part}") for part in ("label", "url")), fillvalue=""
+        )
+        changes[kind] = [
+            {"label": label.strip(), "url": url.strip()}
+            for label, url in rows
+            if (label + url).strip()
+        ]
     with uploaded("logo") if request.files.get("logo") else nullcontext() as logo:
         change_organiser(name, changes, logo, clear="no_logo" in request.form)

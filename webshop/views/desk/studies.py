@@ -2,6 +2,7 @@
 
 from flask import redirect, request, url_for
 from flask.typing import ResponseReturnValue
+from msgspec.structs import replace
 
 from webshop.designs import BUILTIN, read_design
 from webshop.designs.schema import Design
@@ -10,7 +11,7 @@ from webshop.models.site import FRONT_STUDY, site_value
 from webshop.models.studies import materials
 from webshop.studies.lifecycle import all_studies, create_study, find_study
 from webshop.studies.setup import site_organiser
-from webshop.studies.versions import newest_scale
+from webshop.studies.versions import newest_scale, site_catalogue
 from webshop.views.desk.guard import desk
 from webshop.views.desk.pages import act, page, typed, uploaded
 
@@ -36,12 +37,24 @@ def studies() -> ResponseReturnValue:
 def new_study() -> ResponseReturnValue:
     def create() -> ResponseReturnValue:
         name = "-".join(typed("name").lower().split())
-        create_study(_starting_design(), name)
+        create_study(_fitted(_starting_design()), name)
         return redirect(url_for(".study_design", name=name), 303)
 
     act({"create": (create, "Your study is a draft. Edit it, preview it, and then open it.")})
-    designs = {name: ABOUT.get(name, "") for name in sorted(BUILTIN, key=lambda n: n != "tailoring")}
+    designs = {
+        name: ABOUT.get(name, "") for name in sorted(BUILTIN, key=lambda n: n != "tailoring")
+    }
     return page("new", designs=designs, studies=all_studies())
+
+
+def _fitted(design: Design) -> Design:
+    """A small catalogue must not keep anyone from the form, where they could lower the count."""
+    fewer = replace(
+        design.questions, count=min(design.questions.count, len(site_catalogue().measures))
+    )
+    return replace(
+        design, steps=tuple(fewer if step == design.questions else step for step in design.steps)
+    )
 
 
 def _starting_design() -> Design:

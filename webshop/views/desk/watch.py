@@ -31,7 +31,10 @@ def study(name: str) -> ResponseReturnValue:
     act(
         {
             "open": (open_it, "The study is open, and its design is frozen."),
-            "pause": (partial(lifecycle.pause_study, name), "Paused. Those who started can finish."),
+            "pause": (
+                partial(lifecycle.pause_study, name),
+                "Paused. Those who started can finish.",
+            ),
             "close": (partial(lifecycle.close_study, name), "Closed. Follow-ups still go."),
             "front": (partial(lifecycle.put_in_front, name), "The site's address now leads here."),
             "delete": (delete, f"{name} is deleted."),
@@ -65,7 +68,9 @@ def study_mail(name: str) -> ResponseReturnValue:
 @desk.route("/studies/<word:name>/participants", methods=["GET", "POST"])
 def study_participants(name: str) -> ResponseReturnValue:
     def change(how: object) -> None:
-        (exclusions.exclude if how else exclusions.include)(name, whole_number("id"), typed("reason"))
+        (exclusions.exclude if how else exclusions.include)(
+            name, whole_number("id"), typed("reason")
+        )
 
     found = study_or_404(name)
     act(

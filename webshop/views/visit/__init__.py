@@ -56,7 +56,9 @@ def _serve(page: Page, trial: Trial, values: dict[str, Any]) -> ResponseReturnVa
         advice = _("You have answered the follow-up since, so that page is out of date.")
         link = (visit_url(trial, "plan"), _("See my plan"))
         return message_page(_("Your plan has moved on"), advice, 409, link)
-    moved_on = request.method == "POST" and request.args.get("turn", trial.position, int) != trial.position
+    moved_on = (
+        request.method == "POST" and request.args.get("turn", trial.position, int) != trial.position
+    )
     if moved_on or ("by_id" in g and not _open_by_id(page, trial, values)):
         return abort(409) if page is save_batch else onward(trial)
     return page(trial, **values)

@@ -13,7 +13,13 @@ from webshop.language import _
 from webshop.mail.links import site_link
 from webshop.models.database import now
 from webshop.models.participants import Trial
-from webshop.models.plans import choices, chosen_measures, done_measures, plan_marks, skipped_measures
+from webshop.models.plans import (
+    choices,
+    chosen_measures,
+    done_measures,
+    plan_marks,
+    skipped_measures,
+)
 from webshop.views.forms import Form
 from webshop.views.whereabouts import in_own_browser, onward, visit_url
 
@@ -24,11 +30,21 @@ def plan_page(trial: Trial) -> ResponseReturnValue:
     if in_own_browser() and trial.current_step and trial.round == 1:
         return onward(trial)
     form = Form()
-    design, recruiting, screened_out = trial.design, trial.design.recruiting, trial.participant.screened_out
+    design, recruiting, screened_out = (
+        trial.design,
+        trial.design.recruiting,
+        trial.participant.screened_out,
+    )
     if screened_out or not design.arms or "by_id" in g:
         paid = trial.finished_at or trial.round > 1
         ending = (recruiting.completion_code, recruiting.completion_url) if paid else (None, None)
-        return form.page("household/finished.html", trial=trial, screened_out=screened_out, code=ending[0], url=ending[1])
+        return form.page(
+            "household/finished.html",
+            trial=trial,
+            screened_out=screened_out,
+            code=ending[0],
+            url=ending[1],
+        )
     if given := form.contact(design, required=True):
         correcting = in_own_browser() and trial.participant.address_given_at
         (contact.correct_address if correcting else contact.give_address)(trial, given)

@@ -20,8 +20,9 @@ def upgrade() -> None:
     op.add_column("participant", sa.Column("external_id", sa.String()))
     op.add_column("participant", sa.Column("arms", sa.JSON(), nullable=False, server_default="[]"))
     for flag in FLAGS:
-        column = sa.Column(flag, sa.Boolean(), nullable=False, server_default=sa.false())
-        op.add_column("participant", column)
+        op.add_column(
+            "participant", sa.Column(flag, sa.Boolean(), nullable=False, server_default=sa.false())
+        )
     op.add_column("participant", sa.Column("excluded", sa.Boolean()))
     op.add_column("participant", sa.Column("exclusion_reason", sa.String()))
     names = ["study_id", "external_id"]
