@@ -45,7 +45,7 @@ def ready_made_steps() -> dict[str, Step]:
 
 def ready_made_place(name: str, kinds: list[str]) -> int:
     """Among steps of these kinds. The adult check goes first, and a debriefing stays last."""
-    before_debriefing = kinds[-1:] == ["information"] and name != "debriefing"
+    before_debriefing = kinds[-1:] == ["information"] and name not in ("debriefing", "information")
     return 0 if name == "adult-check" else len(kinds) - before_debriefing
 
 

@@ -38,6 +38,11 @@ def _on_scale(case: Case, rows: list[Record]) -> list[OnScale]:
     return [OnScale(case, row.measure_id, row) for row in rows]
 
 
+def _also_done(case: Case) -> list[OnScale]:
+    """Once for a round, however many trials it has."""
+    return [OnScale(case, measure) for measure in case.also_done if case.trial.position == 1]
+
+
 def _implemented(choice: OnScale) -> bool | None:
     status = choice.case.reports.get(choice.measure_id)
     return None if status is None else status == Status.DONE
@@ -95,7 +100,7 @@ CHOICES = Table("choices", [PARTICIPANT_ID], lambda c: _on_scale(c, c.choices), 
            f"{'; '.join(Barrier)}. Empty if not asked or not named"),
 ))
 OTHER_MEASURES = Table("other_measures", [PARTICIPANT_ID],
-                       lambda c: [OnScale(c, measure) for measure in c.also_done if c.trial.position == 1], (
+                       _also_done, (
     Column("measure_id", "A measure outside the plan, done since the visit",
            lambda r: r.measure_id),
     DIFFICULTY,

@@ -24,9 +24,9 @@ class Export(Struct, frozen=True, tag=True):
         from webshop.studies.downloads import export_study
 
         with TemporaryDirectory(dir=result.parent) as folder:
-            counts = export_study(self.study, Path(folder), self.form, progress)
+            export_study(self.study, Path(folder), self.form, progress)
             shutil.make_archive(str(result.with_suffix("")), "zip", folder)
-        return f"The export is ready, with {len(counts)} files."
+        return "The export is ready."
 
 
 class Simulate(Struct, frozen=True, tag=True):

@@ -46,7 +46,9 @@ def study_design(name: str) -> ResponseReturnValue:
 
 
 def _save(study: Study, form: DesignForm, fingerprint: str) -> Design | None:
-    """A part that was just added is still blank, which is no fault yet."""
+    """Removing waits for Save, so that a slip can be undone by leaving the page."""
+    if typed("change").startswith("remove"):
+        return None
     design = form.checked()
     try:
         if design:
@@ -54,7 +56,7 @@ def _save(study: Study, form: DesignForm, fingerprint: str) -> Design | None:
     except UserError as error:
         g.refusal = str(error)
         return None
-    if form.problems and typed("change").startswith("add"):
+    if typed("change"):  # what was just added is still blank, which is no fault yet
         form.problems.clear()
     elif form.problems:
         g.refusal = "The design is not saved yet."

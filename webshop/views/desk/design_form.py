@@ -49,7 +49,7 @@ class DesignForm:
         self.focus = path if place is None else f"{path}.{place}"
 
     def checked(self) -> Design | None:
-        self._check(DESIGN, "", self.data)
+        self._check(DESIGN, "", self.data, [])
         if self.problems:
             return None
         try:
@@ -80,22 +80,26 @@ class DesignForm:
             raise ValueError(path)
         return control, value
 
-    def _check(self, control: Control, path: str, value: Data) -> None:
+    def _check(self, control: Control, path: str, value: Data, within: list[str]) -> None:
         if problem := control.problem(value):
-            self.problems[path] = f"{control.label}: {problem}"
+            self.problems[path] = f"{', '.join([*within, control.label])}: {problem}"
         if control.kind == Kind.GROUP:
             for key, part in control.parts.items():
-                self._check(part, _join(path, key), value[key])
+                self._check(part, _join(path, key), value[key], within)
         elif control.kind == Kind.LIST:
             for number, item in enumerate(value):
-                self._check(control.item(item), _join(path, number), item)
+                kind = control.item(item)
+                name = item.get("name") if kind.kind == Kind.GROUP else None
+                label = f"{kind.label} {name or number + 1}" if kind.kind == Kind.GROUP else ""
+                self._check(kind, _join(path, number), item, [*within, *filter(None, [label])])
 
 
 def _apply(verb: str, control: Control, items: list[Data], argument: str) -> int | None:
     """Returns the place that the page should show next."""
     if verb == "add":
-        items.append(control.parts[argument].blank())
-        return len(items) - 1
+        place = _new_steps_place(argument, items) if control.key == "steps" else len(items)
+        items.insert(place, control.parts[argument].blank())
+        return place
     if verb == "ready" and control.key == "steps":
         place = ready_made_place(argument, [step["kind"] for step in items])
         items.insert(place, msgspec.json.decode(msgspec.json.encode(ready_made_steps()[argument])))
@@ -105,6 +109,13 @@ def _apply(verb: str, control: Control, items: list[Data], argument: str) -> int
         return None
     items.insert(place := max(place - 1, 0), item)
     return place
+
+
+def _new_steps_place(kind: str, steps: list[Data]) -> int:
+    """The home, the questions and the shop have their order; the rest goes before a debriefing."""
+    kinds, order = [step["kind"] for step in steps], ["home", "questions", "shop"]
+    later = order[order.index(kind) + 1 :] if kind in order else []
+    return next((n for n, each in enumerate(kinds) if each in later), ready_made_place(kind, kinds))
 
 
 def _join(path: str, key: object) -> str:

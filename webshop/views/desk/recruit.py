@@ -8,6 +8,7 @@ from flask import Response, abort, request
 from flask.typing import ResponseReturnValue
 
 from webshop.exports.csv_files import csv_text
+from webshop.mail.links import public_host, site_url
 from webshop.studies import invitations
 from webshop.studies.organiser import change_organiser
 from webshop.tables import read_table
@@ -51,6 +52,7 @@ def study_recruit(name: str) -> ResponseReturnValue:
     return page(
         "recruit",
         study=study,
+        is_public=bool(public_host(site_url(settings()))),
         links=invitations.shared_links(study, settings()),
         follow_up_link=invitations.follow_up_link(study, settings()),
         invited=invitations.count_invitations(study),
