@@ -15,7 +15,7 @@ def browser():
 def live(local_site, mailbox):
     site = local_site.with_settings(smtp_url=mailbox.url)
     with site.serve() as server:
-        site.url = server.url
+        site.url, site.log = server.url, server.log
         yield site
 
 

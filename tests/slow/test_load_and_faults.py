@@ -1,10 +1,14 @@
+import re
 import socket
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 import requests
 
+from tests.support.desk import opened
 from tests.support.programs import wait_for
 from tests.support.site import days_later
 from tests.support.smtp import main_link
@@ -34,6 +38,37 @@ def test_forty_households_eight_at_a_time_through_to_the_export(site, mailbox, h
     choices = site.export()["choices"]
     assert len(choices) == 120
     assert {row["implemented"] for row in choices} == {"0", "1"}
+
+
+@pytest.mark.parametrize("strata", [1, 3])
+def test_200_households_16_at_a_time_and_some_leaving_keep_the_arms_even(site, household, strata):
+    class Leaving(household):
+        def load(self, method, url, fields=None):
+            if len(self.pages) == 1 + self.seed % 12:  # a third leave, each at another page
+                raise InterruptedError
+            return super().load(method, url, fields)
+
+    def walk(seed):
+        with suppress(InterruptedError):
+            Leaving(seed).walk(f"{server.url}/s/even")
+
+    site = site.with_settings(base_url="")
+    opened(site, "even", assignment={"strata": strata})
+    with site.serve("--workers", "2") as server, ThreadPoolExecutor(16) as pool:
+        list(pool.map(walk, range(200)))
+    rows = site.export("even")["participants"]
+    arms = Counter(row["arm"] for row in rows if row["arm"])
+    assert {row["last_step"] for row in rows} == {"consent", "questions", "shop", "experience"}
+    assert len(arms) == 4 and arms.total() == 166
+    assert max(arms.values()) - min(arms.values()) <= strata  # one for each unfinished block
+
+
+def test_the_demo_shows_simulated_studies_and_touches_no_data(local_site):
+    with local_site.serve(subcommand="demo") as server:
+        assert "admits no real" in requests.get(f"{server.url}/s/simulated-tailoring").text
+        assert "/desk/link/" in (log := server.log.read_text())
+    assert not local_site.settings.instance.exists()
+    assert not Path(re.search(r"Data: (.*)", log)[1]).exists()
 
 
 def test_a_follow_up_that_fell_due_while_the_site_was_down_goes_at_the_next_start(site, mailbox):

@@ -64,12 +64,12 @@ class Site:
         return row
 
     @contextmanager
-    def serve(self, *options, command=WATTNEXT, port=None):
+    def serve(self, *options, command=WATTNEXT, port=None, subcommand="serve"):
         port = port or free_port()
         log = self.settings.instance.parent / f"serve-{port}.log"
         with log.open("w") as output:
             server = subprocess.Popen(
-                [command, "serve", "--port", str(port), *options],
+                [command, subcommand, "--port", str(port), *options],
                 env=os.environ | self.environment,
                 cwd=log.parent,
                 stdout=output,

@@ -104,6 +104,8 @@ def _apply(verb: str, control: Control, items: list[Data], argument: str) -> int
         place = ready_made_place(argument, [step["kind"] for step in items])
         items.insert(place, msgspec.json.decode(msgspec.json.encode(ready_made_steps()[argument])))
         return place
+    if verb not in ("remove", "up"):
+        raise ValueError(verb)
     item = items.pop(place := int(argument))
     if verb == "remove":
         return None

@@ -51,7 +51,8 @@ WORDS = {
                          "shows the other language's text."),
     "Design.follows_latest_scale": ("Follow the latest scale and catalogue", "Leave this off for "
                                     "an experiment, so that everyone is measured alike."),
-    "Design.keeps_learning": ("Recalibrate as answers arrive", "This needs the latest scale to be followed."),
+    "Design.keeps_learning": ("Recalibrate as answers arrive",
+                              "This needs the latest scale to be followed."),
     "Design.consent": ("Consent", "The organiser's name and contact show on every page."),
     "Consent.information": ("Information", "The first paragraph is always shown, and the rest is "
                             "one tap away. Say what you ask, and how long you keep it."),
@@ -141,7 +142,8 @@ WORDS = {
     "FollowUp.days": ("Days after the visit", ""),
     "FollowUp.reminder_days": ("Days until one reminder", "Empty for none."),
     "FollowUp.ask_barriers": ("Ask what got in the way", ""),
-    "FollowUp.next_round": ("Start another round of advice", "This needs a plan with days and ticks."),
+    "FollowUp.next_round": ("Start another round of advice",
+                            "This needs a plan with days and ticks."),
     "FollowUp.by_mail": ("Offer the follow-up by mail", ""),
     "Design.analysis": ("Outcome and exclusions", "Opening the study freezes these too."),
     "Analysis.primary_outcome": ("Primary outcome", ""),

@@ -1,0 +1,96 @@
+"""A researcher in Chromium, from the first start to the export."""
+
+import csv
+import io
+import re
+from zipfile import ZipFile
+
+from playwright.sync_api import expect
+
+from tests.support.desk import PASSWORD
+from tests.support.programs import axe_source
+
+WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+
+
+def test_from_the_first_start_to_the_export(visit, live, household):
+    faults, axe = [], axe_source()
+
+    def press(name, within=None):
+        """Each page that it leaves must be accessible."""
+        page.evaluate(axe)
+        found = page.evaluate("(tags) => axe.run({runOnly: tags, iframes: false})", WCAG)
+        faults.extend((page.url, v["id"], v["nodes"][0]["html"][:120]) for v in found["violations"])
+        with page.expect_navigation():
+            (within or page).get_by_text(name, exact=True).first.click()
+
+    def tab(name):
+        press(name, page.locator(".tabs"))
+
+    page = visit(re.search(r"/desk/link/\S+", live.log.read_text())[0], reduced_motion="reduce")
+    page.get_by_label("User name").fill("ann")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_label("The same again").fill(PASSWORD)
+    press("Save and log in")
+    page.get_by_label("Organiser").fill("Psychology Lab")
+    page.get_by_label("Contact").fill("lab@example.org")
+    press("Save")
+    press("New study")
+    page.get_by_label("Name", exact=True).fill("pilot")
+    press("Create a draft")
+
+    for _ in range(2):
+        arm = page.locator("[id='arms.0']")
+        arm.locator("summary").click()
+        with page.expect_navigation():
+            arm.get_by_text("Remove this arm").click()
+    press("Add: questionnaire")
+    step = page.locator("[id='steps.3']")
+    step.get_by_label("Name", exact=True).fill("mood")
+    step.get_by_label("Title (English)").fill("Today")
+    for button in ("Add: Likert scale", "Add: statement"):
+        with page.expect_navigation():
+            step.get_by_text(button).click()
+    expect(step.get_by_label("Statement 2 (English)")).to_be_in_viewport()
+    step.get_by_label("Name", exact=True).last.fill("mood")
+    step.get_by_label("Statement 1 (English)").fill("I feel fine.")
+    step.get_by_label("Statement 2 (English)").fill("I feel low.")
+    step.get_by_label("Reversed").last.check()
+    with page.expect_navigation():
+        step.get_by_label("Points").press("Enter")
+    expect(page.get_by_role("status")).to_have_text("The design is saved.")
+
+    tab("Preview")
+    press("Mail and follow-up")
+    expect(page.frame_locator("iframe").first.get_by_text("Open my plan")).to_be_visible()
+    tab("Preview")
+    press("Walk through")
+    expect(page.locator(".not-real")).to_contain_text("nothing counts")
+    page.check("#consent")
+    press("Start")
+    press("Back to the desk")
+    tab("Watch")
+    press("Open and freeze")
+    link = page.locator(".copy").inner_text()
+    for seed in range(4):
+        household(seed).walk(link)
+
+    tab("Watch")
+    expect(page.locator(".arm strong")).to_have_text(["2", "2"])
+    tab("Participants")
+    row = page.locator("tr").last
+    row.locator("summary").click()
+    row.get_by_placeholder("Reason").fill("That was me")
+    press("Exclude", row)
+    tab("Export")
+    page.get_by_label("CSV").check()
+    press("Export", page.locator("main form"))
+    with page.expect_download() as download:
+        page.get_by_text("Download").click()
+    with ZipFile(download.value.path()) as files:
+        rows = list(csv.DictReader(io.StringIO(files.read("participants.csv").decode("utf-8-sig"))))
+    assert [row["exclusion_reason"] for row in rows] == ["That was me", "", "", ""]
+    assert all(1 <= float(row["mood_score"]) <= 7 for row in rows)
+    for name in ("Measures", "Scale", "Accounts", "Log", "Log out"):
+        press(name, page.locator("header"))
+    assert faults == []
