@@ -42,7 +42,7 @@ def multiply(path, copies):
             values = [
                 f"{name} + :copy * {10 * SIMULATED}"
                 if name in NUMBERS
-                else f"{name} || :copy"
+                else f"{name} || '-' || :copy"
                 if name in UNIQUE_TEXTS
                 else name
                 for name in names

@@ -1,6 +1,6 @@
 // Keeps a half-answered form through Back and reloads, for as long as its tab is open.
 const form = document.querySelector("main form");
-const key = location.pathname;
+const key = form.action;
 
 const draft = JSON.parse(sessionStorage.getItem(key)) ?? {};
 for (const [name, value] of Object.entries(draft)) {

@@ -75,8 +75,8 @@ async function send() {
 
 function showBasket(basket) {
   for (const part of live) {
-    part.hidden = !basket;
     const html = basket?.[part.dataset.live];
+    part.hidden = !basket || !(html ?? part.innerHTML);
     if (html && part.innerHTML !== html) part.innerHTML = html;
   }
 }

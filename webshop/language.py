@@ -17,6 +17,7 @@ TRANSLATIONS = Path(__file__).parent / "translations"
 Text = Annotated[str, Meta(pattern=r"\S", max_length=2000)]
 Phrase = Text | Annotated[dict[Language, Text], Meta(min_length=1)]
 """In a design or a homes file: one text for every language, or one for each."""
+OptionalPhrase = str | dict[Language, str]
 
 spoken: ContextVar[Language] = ContextVar("language", default=SOURCE)
 
@@ -33,7 +34,7 @@ def speaking(language: Language) -> Iterator[None]:
 def say(phrase: Phrase, language: Language | None = None) -> str:
     if isinstance(phrase, str):
         return phrase
-    return phrase.get(language or spoken.get()) or next(iter(phrase.values()))
+    return phrase.get(language or spoken.get()) or next(iter(phrase.values()), "")
 
 
 def gettext(message: str) -> str:

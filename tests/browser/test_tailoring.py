@@ -3,12 +3,19 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.desk import opened, two_arms
 from tests.support.programs import wait_for
 from tests.support.site import days_later
 from tests.support.smtp import main_link
 
 PHONE = {"viewport": {"width": 360, "height": 700}}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+SEND_ANSWERS = """(answers) => {
+    document.querySelectorAll("fieldset").forEach((question, n) => {
+        question.querySelector(`[value=${answers[n % answers.length]}]`).checked = true;
+    });
+    document.querySelector("main form").submit();
+}"""
 
 
 def onward(page, step):
@@ -22,11 +29,16 @@ def answer_all(page, *values):
         question.locator(f"[value='{values[number % len(values)]}']").click()
 
 
-def to_the_shop(page, *answers):
+def to_the_shop(page, *answers, by_hand=False):
+    """Tapping through the questions takes ten seconds, so most tests send them all at once."""
     page.get_by_label("I agree").check()
     onward(page, "questions")
-    answer_all(page, *answers)
-    onward(page, "shop")
+    if by_hand:
+        answer_all(page, *answers)
+        onward(page, "shop")
+    else:
+        page.evaluate(SEND_ANSWERS, list(answers))
+        page.wait_for_url("**/shop*")
     return page
 
 
@@ -36,7 +48,7 @@ def test_from_the_first_question_to_the_follow_up(visit, live, mailbox, screen, 
     page = visit(**screen, java_script_enabled=script)
     page.get_by_label("E-mail address").fill("ann@example.org")
     page.get_by_label("Also e-mail me").check()
-    to_the_shop(page, "yes", "no", "na")
+    to_the_shop(page, "yes", "no", "na", by_hand=True)
 
     cards = page.locator(".highlighted")
     expect(cards.first).to_be_in_viewport(ratio=0.9)
@@ -177,3 +189,16 @@ def test_an_error_moves_focus_to_its_summary(visit):
     onward(page, "questions")
     page.go_back()
     expect(page.locator(".masthead")).to_be_visible()  # not the browser's "resend the form?"
+
+
+def test_within_subjects_back_does_not_carry_picks_into_the_next_shop(visit, live):
+    opened(live, "s", edit=two_arms, assignment={"within_subjects": True})
+    page = visit("/s/s", **PHONE, java_script_enabled=False)
+    to_the_shop(page, "no").check("#m-kettle [name=add]")
+    onward(page, "experience")
+    answer_all(page, "3")
+    onward(page, "shop")
+    page.go_back()
+    page.go_back()
+    expect(page.locator(".steps")).to_contain_text("Step 4 of 5")
+    expect(page.locator(":checked")).to_have_count(0)

@@ -66,6 +66,8 @@ def test_a_list_gives_each_code_its_arm(site, tmp_path):
     assert lab.open("/s/s?id=12").problems
     for code in ("0012", "AB-7"):  # in turn, at one computer
         lab.open(f"/s/s?id={code}").submit({"consent": "yes"}).answer().finish()
+        for slip in ("/s/s", "/s/s?id=AB7"):
+            assert "Your participant code" in lab.open(slip).text
     people = [(row["participant_code"], row["arm"]) for row in site.export("s")["participants"]]
     assert people == [("0012", ARMS[1]), ("ab-7", ARMS[0])]
 
@@ -79,6 +81,20 @@ def test_a_faulty_list_adds_no_one(local_site, tmp_path):
     output = local_site.run("study", "links", "s", "--list", tmp_path / "b.csv", succeeds=False)
     assert [f"row {n}" in output for n in range(2, 7)] == [False, True, True, True, True]
     assert links(local_site, "s")["On the list"] == "1"
+
+
+def test_a_list_left_over_cannot_replace_the_randomisation(local_site, tmp_path):
+    def design(method):
+        return design_file(
+            local_site, "s", assignment={"method": method}, recruiting={"via": "personal"}
+        )
+
+    local_site.run("study", "create", design("list"))
+    (tmp_path / "a.csv").write_text(f"code,arm\nA,{ARMS[0]}\n")
+    links(local_site, "s", "--list", tmp_path / "a.csv")
+    assert "Clear the list" in local_site.run(
+        "study", "update", "s", design("blocks"), succeeds=False
+    )
 
 
 @pytest.mark.parametrize("size", range(2, 7))
@@ -111,7 +127,9 @@ def test_within_subjects_from_consent_to_export(site, mailbox):
     visitor.send(rating).send(rating).send(first_shop)  # double clicks, and Back
     assert visitor.offered == first_list[::-1] and not visitor.page.select("[checked]")
     assert "Step 4 of 6" in visitor.page.header.text
-    visitor.choose("kettle", "heat-pump").answer("6").submit({"field-age": "41"})
+    visitor.choose("kettle", "heat-pump", already=["led-bulbs"]).answer("6").submit(
+        {"field-age": "41"}
+    )
     assert len(visitor.page.select(".card")) == 3
     site.visitor().consent(study="s").answer().choose().answer("4")
     with days_later(29):

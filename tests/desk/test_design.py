@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.desk import design_file, opened, researcher
 from webshop.designs import BUILTIN, read_design, ready_made_steps, with_ready_made
+from webshop.journey.arrivals import store_arrivals
 from webshop.models.studies import study_named
 from webshop.recommenders import RANKERS
 from webshop.views.desk.design_words import OPTIONS
@@ -39,7 +40,7 @@ def test_the_form_offers_every_ranker():
 
 def test_every_fault_is_named_at_once_and_nothing_typed_is_lost(local_site):
     typed = {
-        "arms.1.name": "With Spaces",
+        "arms.1.name": "What?",
         "arms.0.weight": "1.5",
         "arms.0.factors": "tailoring",
         "follow_up.days": "0",
@@ -48,7 +49,7 @@ def test_every_fault_is_named_at_once_and_nothing_typed_is_lost(local_site):
     }
     desk = draft(local_site).edit(typed)
     assert desk.status == 400 and len(desk.problems) == 5
-    assert "Arm With Spaces, Name: use up to 40" in desk.refusal
+    assert "Arm what?, Name: use up to 40" in desk.refusal
     assert desk.values("[name='recruiting.target']") == ["1.000"] and "Mine" in desk.text
     assert stored(local_site, "my-pilot") == read_design(BUILTIN["tailoring"])
 
@@ -63,8 +64,11 @@ def test_removing_waits_for_save_and_a_stale_tab_overwrites_nothing(site):
     other = researcher(site, "bob").open(desk.url)
     desk.edit(change="remove:arms:3").edit(change="remove:arms:1")
     assert len(stored(site, "my-pilot").arms) == 4
-    desk.edit()
-    assert "changed this design meanwhile" in other.edit({"follow_up.days": "7"}).refusal
+    desk.edit(change="ready:steps:debriefing")
+    assert len(stored(site, "my-pilot").arms) == 4
+    desk.edit({"arms.0.name": "Control Group"})
+    assert stored(site, "my-pilot").arms[0].name == "control-group"
+    assert "changed meanwhile" in other.edit({"follow_up.days": "7"}).refusal
     assert [arm.ranker for arm in stored(site, "my-pilot").arms] == [
         "easiest-first",
         "tailored-easiest-first",
@@ -164,3 +168,18 @@ def test_hostile_text_stays_text_on_every_page_and_in_the_export(site, mailbox):
     assert not [tag for page in pages for tag in page.select("script:not([src]), img[src=x]")]
     [row] = site.export("my-pilot")["participants"]
     assert (row["q_said"], row["exclusion_reason"]) == ("'" + HOSTILE,) * 2
+
+
+def test_a_form_from_before_the_study_was_opened_is_refused_and_not_dropped(site):
+    desk = draft(site)
+    site.run("study", "open", "my-pilot")
+    assert "frozen" in desk.edit({"consent.statement.en": "Mine"}).refusal and "Mine" in desk.text
+
+
+def test_arrivals_are_counted_once_a_browser(site):
+    site.visitor().open("/").open("/")
+    site.visitor().consent()
+    with site.app.app_context():
+        store_arrivals()
+    text = researcher(site).open("/desk/studies/tailoring").text
+    assert "2 arrived 1 did not start 1 consented" in text

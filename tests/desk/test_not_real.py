@@ -5,12 +5,15 @@ from statistics import fmean
 import pytest
 from sqlalchemy import func, select
 
-from tests.support.desk import design_file, researcher, two_arms
+from tests.support.desk import design_file, links, opened, researcher, two_arms
 from tests.support.site import days_later
 from webshop.designs import BUILTIN, read_design
 from webshop.language import say
 from webshop.models.database import db
 from webshop.models.participants import Household
+from webshop.simulation.assumptions import Assumptions
+from webshop.simulation.fill import simulate
+from webshop.studies.previews import delete_old_previews
 
 TABS = ("", "/design", "/preview", "/recruit", "/participants", "/mail", "/export", "/simulate")
 
@@ -19,6 +22,7 @@ def test_a_preview_shows_its_arm_mail_and_follow_up_and_counts_nowhere(site, mai
     desk = researcher(site)
     before = site.run("study", "list")
     desk.open("/desk/studies/tailoring/preview").press("walk", arm="untailored-descending")
+    preview = desk.url
     desk.submit({"consent": "yes", "email": "ann@example.org", "follow_up": "yes"}).answer()
     assert desk.offered[0] == "plug-in-solar" and "Preview" in desk.page.aside.text
     desk.finish("kettle").follow("Mail and follow-up")
@@ -32,8 +36,10 @@ def test_a_preview_shows_its_arm_mail_and_follow_up_and_counts_nowhere(site, mai
     assert (mailbox.messages, site.run("study", "list")) == ([], before)
     assert "nothing to learn" in site.run("scale", "recalibrate", succeeds=False)
     desk.consent().answer()  # the same browser, for real
-    with days_later(2):
-        site.run("study", "preview", "advice")  # which clears out the old one
+    with days_later(2), site.app.app_context():
+        assert site.visitor().open(preview).status == 410
+        delete_old_previews()
+    assert site.visitor().open(preview).status == 404
     assert len(site.export()["answers"]) == 13
 
 
@@ -133,3 +139,24 @@ def test_effects_show_where_they_are_set_and_nowhere_else(local_site):
 def test_a_bad_assumption_is_named(local_site, option, message):
     assert message in local_site.run("simulate", "tailoring", option, succeeds=False)
     assert "tailoring: open" in local_site.run("study", "list")
+
+
+def test_a_running_simulation_cannot_be_discarded_and_leaves_the_links_alone(site):
+    opened(
+        site,
+        "s",
+        assignment={"method": "link"},
+        recruiting={"via": "panel", "completion_code": "C"},
+    )
+    before, refusals = links(site, "s"), []
+
+    def meanwhile(_done, _total):
+        for command in (["simulate", "s", "--discard"], ["study", "delete", "s"]):
+            refusals.append(site.run(*command, succeeds=False))
+
+    with site.app.app_context():
+        simulate("s", Assumptions(households=1), meanwhile)
+    assert ["is running" in each for each in refusals] == [True, True]
+    assert links(site, "s") == before
+    link = before["tailored-ascending"].replace("[ID]", "SIMULATED1")
+    assert "is a simulation" in site.visitor().open(link).text

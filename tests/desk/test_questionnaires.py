@@ -18,6 +18,7 @@ GOOD = {"field-pet": "2", "field-rent": "1.200", "field-said": "Mail a@b.nl", "f
 
 def with_fields(design):
     design["steps"][2]["fields"] = FIELDS
+    design["steps"][2]["scales"][1] |= {"points": 5, "lowest": "Never"}
 
 
 def at_the_questionnaire(site, email=""):
@@ -32,6 +33,7 @@ def test_each_kind_of_question_reaches_the_export(site):
     opened(site, "s", edit=with_fields)
     visitor = at_the_questionnaire(site)
     assert visitor.radio_names[6] == "field-reads"
+    assert len(visitor.values("[name=field-reads]")) == 5 and visitor.text.count("Never") == 5
     visitor.submit(varied(visitor) | GOOD)
     tables = site.export("s")
     [row] = tables["participants"]
@@ -41,6 +43,7 @@ def test_each_kind_of_question_reaches_the_export(site):
         "Mail [address removed]",
         "2",
     ]
+    assert (row["perceived_effort_1"], row["perceived_effort_2"]) == ("3", "5")
     assert "1 = Cat; 2 = Dog" in [entry["coding"] for entry in tables["codebook"]]
 
 
@@ -106,6 +109,8 @@ def test_excluding_needs_a_reason_and_can_be_undone(site):
     assert state() == ([("1", "A colleague"), ("0", "Timed by hand")], 1)
     desk.press("include")
     assert state() == ([("0", ""), ("0", "Timed by hand")], 2)
+    desk.open("/desk/studies/s/participants?find=2").press("exclude")
+    assert state() == ([("0", ""), ("1", "rule: speeder")], 1)
     assert "no participant 1" in site.run(
         "participant", "exclude", "advice", 1, "--reason", "x", succeeds=False
     )
@@ -123,6 +128,8 @@ def test_a_minor_goes_no_further_and_gets_no_mail(site, mailbox, tmp_path):
     ):
         assert "not for you" in page.text
     adult = site.visitor().consent(study="s").answer("1").answer().finish().submit()
+    assert adult.open("/s/s/shop").step == "debriefing"  # too late to change the picks
+    assert "screened out" in site.run("participant", "include", "s", 1, succeeds=False)
     assert "What this study is about" in adult.text and adult.submit().step == "plan"
     with days_later(40):
         site.run("send-due")

@@ -64,26 +64,33 @@ def test_an_id_reveals_neither_plan_nor_address(site, tmp_path, stage):
     owner = started(site, "/s/s?id=P1", email="ann@example.org").answer()
     if stage == "early":  # the stranger gets in first, and waits
         stranger = site.visitor().open("/s/s?id=P1").submit()
-        owner.open("/s/s?id=P1").submit()
     owner.choose("heat-pump")
     if stage == "finished":
         owner.answer("4")
     stranger = stranger if stage == "early" else site.visitor()
-    stranger.open("/s/s?id=P1").submit()
+    stranger.open("/s/s?id=P1")
+    if stage != "early":
+        stranger.submit()
     seen = everything_reachable(stranger)
     if stage != "finished":
-        seen += stranger.open("/s/s").answer("4").response.text + everything_reachable(stranger)
+        seen += stranger.open("/s/s?id=P1").answer("4").response.text + everything_reachable(
+            stranger
+        )
     assert "Thank you" in seen
     assert not [secret for secret in (TITLE, "heat-pump", "ann@", "/my/") if secret in seen]
-    assert TITLE in owner.open("/s/s").text
+    assert TITLE in owner.open("/s/s?id=P1").text
 
 
-def test_one_who_takes_over_by_id_and_finishes_does_not_see_the_address(site, tmp_path):
+def test_one_who_finishes_by_id_sees_neither_the_picks_so_far_nor_the_address(site, tmp_path):
     opened(site, "s", assignment={"method": "list"})
     (tmp_path / "list.csv").write_text("code,arm\nP1,tailored-ascending\n")
     links(site, "s", "--list", tmp_path / "list.csv")
-    started(site, "/s/s?id=P1", email="ann@example.org")
-    assert "ann@" not in site.visitor().open("/s/s?id=P1").submit().answer().finish().response.text
+    started(site, "/s/s?id=P1", email="ann@example.org").answer().report([("add", "heat-pump", 1)])
+    other = site.visitor().open("/s/s?id=P1").submit()
+    assert "heat-pump" not in other.url + other.page.select_one(".basket").decode()
+    assert not other.page.select("[checked]") and not any(other.report([], "p2").json.values())
+    assert "ann@" not in other.finish("kettle").response.text and TITLE not in other.text
+    assert site.export("s")["participants"][0]["n_chosen"] == "2"
 
 
 def test_the_follow_up_by_id_is_blind_in_another_browser(site):
@@ -97,6 +104,7 @@ def test_the_follow_up_by_id_is_blind_in_another_browser(site):
     pages = [site.visitor().open(link.format(each)) for each in ("5f3a", "other")]
     assert pages[0].text == pages[1].text
     assert "AGAIN7" in pages[1].submit({"other": ["kettle", "pan-lids"]}).text
+    pages[0].submit({"other": "heat-pump"})  # by a slip, and then overruled
     assert len(own.open(link.format("5f3a")).radio_names) == 2
     assert "AGAIN7" in own.answer("partly").text
     columns = ("follow_up_blind", "n_implemented", "n_started", "n_other_done")
@@ -107,6 +115,7 @@ def test_the_follow_up_by_id_is_blind_in_another_browser(site):
 def test_personal_links_admit_only_their_owner_on_any_device(site):
     opened(site, "s", recruiting={"via": "personal"})
     desk = researcher(site).open("/desk/studies/s/recruit").press("make", count="3")
+    desk.press("make", count="3")
     action, data = desk.form({"action": "links"}, "main form")
     rows = list(
         csv.DictReader(desk.client.post(action, data=data).data.decode("utf-8-sig").splitlines())
@@ -117,6 +126,9 @@ def test_personal_links_admit_only_their_owner_on_any_device(site):
     started(site, rows[1]["link"]).answer().finish("heat-pump")
     assert TITLE in site.visitor().open(rows[1]["link"]).submit().text
     assert [row["participant_code"] for row in site.export("s")["participants"]] == ["P0002"]
+    again = rows[1]["follow_up_link"]
+    assert site.visitor().open(again.partition("?")[0] + "?id=P0002").status == 403
+    assert site.visitor().open(again).radio_names == ["status-heat-pump"]
 
 
 def test_the_target_counts_those_who_finished_and_are_not_excluded(site):

@@ -40,7 +40,7 @@ def test_forty_households_eight_at_a_time_through_to_the_export(site, mailbox, h
     assert {row["implemented"] for row in choices} == {"0", "1"}
 
 
-@pytest.mark.parametrize("strata", [1, 3])
+@pytest.mark.parametrize(("site", "strata"), [("sqlite", 1), ("postgresql", 3)], indirect=["site"])
 def test_200_households_16_at_a_time_and_some_leaving_keep_the_arms_even(site, household, strata):
     class Leaving(household):
         def load(self, method, url, fields=None):

@@ -11,6 +11,7 @@ from webshop.accounts.tickets import Kind
 from webshop.errors import UserError
 from webshop.models.database import db, transaction
 from webshop.models.desk import Account, log
+from webshop.models.site import lock_site
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 12, 200
 
@@ -76,6 +77,7 @@ def _new_account(typed: str) -> Account:
         raise UserError(
             "A user name has 2 to 80 letters or digits, and no spaces. It can be an e-mail address."
         )
+    lock_site()
     if db.session.get(Account, name):
         raise UserError(f"There is already an account named '{name}'.")
     db.session.add(account := Account(name=name))

@@ -50,9 +50,24 @@ def compare(old: Catalogue, new: Catalogue) -> Changes:
         for m in kept
         if before[m] != after[m]
     ]
+    only_the_sum = [
+        each.measure.id
+        for each in changed
+        if {cell.column for cell in each.cells} & {"saving_calculation", "share", "generates_kwh"}
+        == {"saving_calculation"}
+    ]
+    unchanged_saving = (
+        "A saving comes from share and end_uses, so saving_calculation alone changes no figure",
+        only_the_sum,
+    )
     notes = [
         f"{sentence}: {listed(named)}."
-        for sentence, named in (*_safety(old, new), *_translation(before, after), *_idle(new))
+        for sentence, named in (
+            *_safety(old, new),
+            *_translation(before, after),
+            *_idle(new),
+            unchanged_saving,
+        )
         if named
     ]
     return Changes(

@@ -16,7 +16,9 @@ OUT = click.Path(dir_okay=False, path_type=Path)
 
 @study.command()
 @click.argument("name")
-@click.option("--make", type=int, help="First make this many numbered personal links.")
+@click.option(
+    "--make", type=int, help="First make numbered personal links, up to this many in all."
+)
 @click.option(
     "--list", "listed", type=FILE, help="First add the codes, and any arms, in this file."
 )
@@ -50,6 +52,7 @@ def links(
             write_file(path, invitations.qr_code(link.url, "png"))
     if follow_up := invitations.follow_up_link(found, settings):
         click.echo(f"Follow-up by id: {follow_up}")
+    if found.design.has_ids:
         click.echo(f"On the list: {invitations.count_invitations(found):,}")
     if out:
         write_file(out, csv_text(invitations.personal_links(found, settings)).encode())

@@ -38,6 +38,7 @@ class Recruiting(Part, frozen=True):
     completion_code: Code | None = None
     completion_url: WebAddress | None = None
     follow_up_code: Code | None = None
+    screened_out_code: Code | None = None
 
     def __post_init__(self) -> None:
         if self.id_parameter in RESERVED_PARAMETERS:

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from webshop.designs.parts import Part, Slug, Variable
-from webshop.language import Phrase
+from webshop.language import OptionalPhrase, Phrase
 
 Points = Annotated[int, Meta(ge=2, le=9)]
 Bound = Annotated[float, Meta(ge=-1e9, le=1e9)]
@@ -21,6 +21,8 @@ class LikertScale(Part, frozen=True):
     name: Variable
     statements: Annotated[tuple[Statement, ...], Meta(min_length=1, max_length=50)]
     points: Points = 7
+    lowest: OptionalPhrase = ""
+    highest: OptionalPhrase = ""
 
     @property
     def items(self) -> dict[str, Statement]:
@@ -71,11 +73,6 @@ class AttentionCheck(Part, frozen=True, tag="check", tag_field="kind"):
     name: Variable
     text: Phrase
     expected: Annotated[int, Meta(ge=1)]
-    points: Points = 7
-
-    def __post_init__(self) -> None:
-        if self.expected > self.points:
-            raise ValueError(f"'{self.name}' expects {self.expected}, but has {self.points} points")
 
 
 Field = ChoiceField | NumberField | TextField | AttentionCheck
@@ -84,6 +81,7 @@ Field = ChoiceField | NumberField | TextField | AttentionCheck
 class Questionnaire(Part, frozen=True, tag="questionnaire", tag_field="kind"):
     name: Slug
     title: Phrase
+    instruction: OptionalPhrase = ""
     scales: Annotated[tuple[LikertScale, ...], Meta(max_length=15)] = ()
     fields: Annotated[tuple[Field, ...], Meta(max_length=50)] = ()
     once: bool = False  # within subjects: not after every shop, but after the last
@@ -91,23 +89,36 @@ class Questionnaire(Part, frozen=True, tag="questionnaire", tag_field="kind"):
     def __post_init__(self) -> None:
         if not (self.scales or self.fields):
             raise ValueError(f"The questionnaire '{self.name}' needs a scale or a question")
+        for field in self.fields:
+            if isinstance(field, AttentionCheck) and field.expected > self.check_scale.points:
+                raise ValueError(f"'{field.name}' expects a higher number than its scale has")
 
     @property
     def items(self) -> dict[str, Statement]:
         return {item: text for scale in self.scales for item, text in scale.items.items()}
 
     @property
-    def rated(self) -> list[tuple[str, Phrase, int]]:
-        """Form field, text and points, with the attention checks hidden in the middle."""
-        statements = [
-            (f"item-{item}", statement.text, scale.points)
-            for scale in self.scales
-            for item, statement in scale.items.items()
-        ]
+    def rated(self) -> list[tuple[str, Phrase, LikertScale]]:
+        """Form field, text and scale, with the attention checks hidden in the middle."""
+        statements = self._statements
         checks = [
-            (f"field-{field.name}", field.text, field.points)
+            (f"field-{field.name}", field.text, self.check_scale)
             for field in self.fields
             if isinstance(field, AttentionCheck)
         ]
         half = (len(statements) + 1) // 2
         return statements[:half] + checks + statements[half:]
+
+    @property
+    def check_scale(self) -> LikertScale:
+        """A check looks like the statement before it."""
+        statements = self._statements
+        return statements[(len(statements) - 1) // 2][2] if statements else LikertScale("check", ())
+
+    @property
+    def _statements(self) -> list[tuple[str, Phrase, LikertScale]]:
+        return [
+            (f"item-{item}", each.text, scale)
+            for scale in self.scales
+            for item, each in scale.items.items()
+        ]

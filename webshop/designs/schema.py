@@ -9,7 +9,7 @@ from msgspec import Meta
 from webshop.designs.parts import Part, Slug, Variable, refuse_repeats
 from webshop.designs.procedure import Analysis, Assignment, Recruiting
 from webshop.designs.questionnaires import Field, LikertScale, Questionnaire
-from webshop.language import SOURCE, Language, Phrase
+from webshop.language import SOURCE, Language, OptionalPhrase, Phrase
 from webshop.recommenders import RANKERS
 
 Paragraphs = Annotated[tuple[Phrase, ...], Meta(min_length=1)]
@@ -24,6 +24,11 @@ OUTCOMES = {
     "ability": "Ability",
 }
 MOST_ARMS_WITHIN = 6
+
+
+def outcomes_for(scales: list[str], *, has_shop: bool) -> dict[str, str]:
+    usual = {name: label for name, label in OUTCOMES.items() if has_shop or name == "ability"}
+    return usual | {f"{name}_score": f"Score on {name}" for name in scales}
 
 
 class Consent(Part, frozen=True):
@@ -64,7 +69,7 @@ Step = AboutHome | Questions | Shop | Questionnaire | Information
 class Arm(Part, frozen=True):
     name: Slug
     ranker: str
-    order_name: str | dict[Language, str] = ""
+    order_name: OptionalPhrase = ""
     factors: dict[Variable, Slug] = msgspec.field(default_factory=dict)
     layout: Literal["list", "three-lists"] = "list"
     match_score: bool = False
@@ -136,6 +141,8 @@ class Design(Part, frozen=True):
             )
         if not self.arms and (self.assignment != Assignment() or self.plan.interactive):
             raise ValueError("Without a shop there are no arms to assign, and there is no plan")
+        if (self.assignment.method, self.recruiting.via) == ("link", "personal"):
+            raise ValueError("With personal links, give the arms by a list and not by a link each")
         if self.assignment.within_subjects:
             if not 2 <= len(self.arms) <= MOST_ARMS_WITHIN:
                 raise ValueError(f"Within subjects needs 2 to {MOST_ARMS_WITHIN} arms")
@@ -186,7 +193,7 @@ class Design(Part, frozen=True):
     @property
     def outcomes(self) -> dict[str, str]:
         """Columns of the export that can be the primary outcome."""
-        return OUTCOMES | {f"{scale.name}_score": f"Score on {scale.name}" for scale in self.scales}
+        return outcomes_for([scale.name for scale in self.scales], has_shop=bool(self.arms))
 
     @property
     def exclusion_rules(self) -> tuple[str, ...]:

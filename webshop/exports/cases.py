@@ -76,8 +76,12 @@ class Case:
 
     @cached_property
     def also_done(self) -> list[str]:
-        chosen = {row.measure_id for row in self.round_marks if row.mark == Mark.CHOSEN}
-        return sorted(self.reports.keys() - chosen)
+        return sorted(self.reports.keys() - self.plan)
+
+    @cached_property
+    def plan(self) -> list[str]:
+        """Within subjects, from all of the round's shops."""
+        return sorted({row.measure_id for row in self.round_marks if row.mark == Mark.CHOSEN})
 
 
 def scale_versions(study: Study) -> list[int]:

@@ -18,7 +18,12 @@ from webshop.exports.columns import (
     Table,
 )
 from webshop.exports.homes import home_columns
-from webshop.exports.questionnaires import field_columns, score_columns, without_addresses
+from webshop.exports.questionnaires import (
+    field_columns,
+    item_columns,
+    score_columns,
+    without_addresses,
+)
 from webshop.models.records import Mark, Status
 
 SCRIPT_ONLY = "Empty where script did not run in the shop"
@@ -35,6 +40,8 @@ def trial_tables(design: Design, homes: list[Homes]) -> list[Table]:
     ]
     home = home_columns(homes) if design.home else []
     columns = [*WHO, *factors, *SHOPPING, *scores, *FOLLOW_UP, *ADVICE, *home, *fields, *QUALITY]
+    columns.append(_arm_number(design))
+    columns += [column for step in design.questionnaires for column in item_columns(step, design)]
     several = design.follow_up.next_round or design.assignment.within_subjects
 
     def first(case: Case) -> list[None]:
@@ -44,6 +51,20 @@ def trial_tables(design: Design, homes: list[Homes]) -> list[Table]:
         Table("participants", columns, first),
         Table("trials", [*columns, ROUND, TURN], lambda case: [None] * several),
     ]
+
+
+def _arm_number(design: Design) -> Column:
+    """SPSS's dialogs want their groups as numbers."""
+    numbers: dict[str | None, int] = {arm.name: n for n, arm in enumerate(design.arms, 1)}
+    labels = {n: str(name) for name, n in numbers.items()}
+    coding = "; ".join(f"{n} = {name}" for n, name in labels.items())
+    return Column(
+        "arm_number",
+        "The arm, as a number",
+        lambda c: numbers.get(c.trial.arm),
+        coding,
+        labels or None,
+    )
 
 
 def _address_given(case: Case) -> str:

@@ -1,4 +1,4 @@
-"""The columns for a questionnaire: a score for each scale, and one for each single question."""
+"""The columns for a questionnaire: each scale's score, each statement and each single question."""
 
 import re
 from functools import partial
@@ -36,6 +36,19 @@ def score_columns(step: Questionnaire, design: Design) -> list[Column]:
     ]
 
 
+def item_columns(step: Questionnaire, design: Design) -> list[Column]:
+    return [
+        Column(
+            item,
+            say(statement.text, design.languages[0]),
+            partial(_rating, item, _each_time(step, design)),
+            f"1 to {scale.points}, as answered" + ". The score turns it round" * statement.reversed,
+        )
+        for scale in step.scales
+        for item, statement in scale.items.items()
+    ]
+
+
 def field_columns(step: Questionnaire, design: Design) -> list[Column]:
     language, columns = design.languages[0], []
     for field in step.fields:
@@ -47,7 +60,7 @@ def field_columns(step: Questionnaire, design: Design) -> list[Column]:
             case NumberField():
                 coding = f"{field.low:g} to {field.high:g}"
             case AttentionCheck():
-                coding = f"1 to {field.points}. An attention check, passed by {field.expected}"
+                coding = f"1 to {step.check_scale.points}. A check, passed by {field.expected}"
             case TextField():
                 coding = "Text as typed, less e-mail addresses"
         value = partial(_answer, field, _each_time(step, design))
@@ -60,6 +73,10 @@ def field_columns(step: Questionnaire, design: Design) -> list[Column]:
 def _each_time(step: Questionnaire, design: Design) -> bool:
     """What is asked once belongs to all of a round's trials."""
     return design.steps.index(step) in design.for_each_arm
+
+
+def _rating(item: str, each_time: bool, case: Case) -> int | None:
+    return (case.responses if each_time else case.round_responses).get(item)
 
 
 def _score(scale: LikertScale, each_time: bool, case: Case) -> float | None:

@@ -30,13 +30,13 @@ class Summary:
     def add(self, case: Case) -> None:
         participant, home = case.participant, case.trial.home.answers
         self.since = self.since or participant.consented_at.date()
-        if case.choices and participant.id not in self.reached["planned"]:
-            self.planned = self.planned.plus(case.planned_saving)
+        if case.plan and participant.id not in self.reached["planned"]:
+            self.planned = self.planned.plus(case.saving(case.plan))
         stages = {
             "started": True,
             "simulated": participant.simulated,
             "advised": case.trial.arm,
-            "planned": case.choices,
+            "planned": case.plan,
             "asked": case.follow_up_mail and case.follow_up_mail.sent_at,
             "answered": case.followed_up,
             "described": home,

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shutil
 import subprocess
 import sys
 from datetime import timedelta
@@ -16,6 +17,7 @@ from webshop.errors import UserError
 from webshop.jobs.tasks import Task
 from webshop.models.database import db, now, transaction
 from webshop.models.desk import Job, actor
+from webshop.models.site import lock_site
 from webshop.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -44,6 +46,7 @@ def result_file(job: Job, settings: Settings) -> Path:
 def start_job(task: Task, settings: Settings) -> Job:
     """A double click gets the job that the first click started."""
     with transaction():
+        lock_site()
         unfinished = db.session.scalars(select(Job).where(Job.outcome.is_(None)))
         running = [job for job in unfinished if is_running(job)]
         if same := next((job for job in running if task_of(job) == task), None):
@@ -63,9 +66,12 @@ def start_job(task: Task, settings: Settings) -> Job:
 
 def delete_old_results(settings: Settings) -> None:
     """An export is a copy of the data, so it does not lie about."""
-    for path in (settings.instance / "exports").glob("*.zip"):
+    for path in (settings.instance / "exports").glob("*"):
         if now().timestamp() - path.stat().st_mtime > RESULTS_KEPT.total_seconds():
-            path.unlink(missing_ok=True)
+            if path.is_dir():  # of an export that was killed
+                shutil.rmtree(path, ignore_errors=True)
+            else:
+                path.unlink(missing_ok=True)
 
 
 def run_job(app: Flask, job_id: int) -> None:

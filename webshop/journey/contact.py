@@ -15,6 +15,7 @@ from webshop.models.records import FollowUp
 
 # Brief, because the next person at this browser must not see or redirect the address.
 CORRECTION_TIME = timedelta(minutes=30)
+MAX_CORRECTIONS = 2
 _OTHER_USER = (
     select(Participant.id)
     .join(Address)
@@ -86,7 +87,7 @@ def correctable_address(trial: Trial) -> Address | None:
     if now() > max(trial.finished_at, participant.address_given_at) + CORRECTION_TIME:
         return None
     address = db.session.get(Address, participant.id, populate_existing=True)
-    return address if address and address.corrections < Address.MOST_CORRECTIONS else None
+    return address if address and address.corrections < MAX_CORRECTIONS else None
 
 
 def correct_address(trial: Trial, contact: Contact) -> None:

@@ -3,20 +3,24 @@
 import hmac
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import timedelta
 from enum import Enum, auto
 
+from flask import current_app
 from sqlalchemy import func, select
 
 from webshop.journey.trials import changing
 from webshop.mail.links import public_host, site_url
-from webshop.models.database import db
-from webshop.models.participants import Address, Invitation, Participant, Trial
+from webshop.models.database import db, now
+from webshop.models.participants import Invitation, Participant, Trial
+from webshop.models.plans import marks
 from webshop.models.studies import Study
 from webshop.settings import Settings
 
 # No @, so that an e-mail address cannot reach the export as an id.
 ID = re.compile(r"\w[\w .:/-]{0,99}")
+PREVIEW_LIFETIME = timedelta(days=1)
 
 
 class Refusal(Enum):
@@ -29,6 +33,7 @@ class Refusal(Enum):
     NEEDS_LINK = auto()
     NEEDS_ID = auto()
     UNKNOWN_ID = auto()
+    NEEDS_MAIL = auto()
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,7 @@ class Entry:
 
 def why_shut(study: Study, settings: Settings) -> Refusal | None:
     if study.preview_of:
-        return None
+        return Refusal.CLOSED if now() > study.created_at + PREVIEW_LIFETIME else None
     if study.simulated:
         return Refusal.SIMULATED
     if not study.opened_at:
@@ -66,50 +71,49 @@ def read_entry(study: Study, query: Mapping[str, str]) -> Entry | Refusal:
             return Refusal.NEEDS_LINK
     if not design.has_ids:
         return Entry(arm=arm)
+    entry = identify(study, query)
+    return replace(entry, arm=arm) if arm and isinstance(entry, Entry) else entry
+
+
+def identify(study: Study, query: Mapping[str, str]) -> Entry | Refusal:
+    """By a personal link where the study has those, and otherwise by an id."""
+    design = study.design
     if design.recruiting.via == "personal":
         token = query.get("p", "")
         mine = select(Invitation).filter_by(study_id=study.id, token=token)
-        if not (invitation := db.session.scalar(mine) if ID.fullmatch(f"p{token}") else None):
-            return Refusal.NEEDS_LINK
-        return Entry(invitation.code, arm or invitation.arm, secret=True)
-    identified = read_id(study, query)
-    return (
-        identified
-        if isinstance(identified, Refusal)
-        else Entry(identified[0], arm or identified[1])
-    )
-
-
-def read_id(study: Study, query: Mapping[str, str]) -> tuple[str, str | None] | Refusal:
-    """The id as the study knows it, and its arm if it is on a list."""
-    design = study.design
+        invitation = db.session.scalar(mine) if ID.fullmatch(f"p{token}") else None
+        return (
+            Entry(invitation.code, invitation.arm, secret=True)
+            if invitation
+            else Refusal.NEEDS_LINK
+        )
     if not (typed := query.get(design.recruiting.id_parameter, "").strip()):
         return Refusal.NEEDS_ID
     if not ID.fullmatch(typed):
         return Refusal.UNKNOWN_ID
-    if design.assignment.method != "list" and design.recruiting.via == "panel":
-        return typed, None
+    if design.assignment.method != "list":
+        return Entry(typed)
     invitation = db.session.get(Invitation, (study.id, typed.casefold()))
-    return (invitation.code, invitation.arm) if invitation else Refusal.UNKNOWN_ID
+    return Entry(invitation.code, invitation.arm) if invitation else Refusal.UNKNOWN_ID
 
 
 def link_key(study: Study, purpose: str) -> str:
     """Says nothing of what it is for, and cannot be guessed from the study's other links."""
-    return hmac.new(str(study.seed).encode(), purpose.encode(), "sha256").hexdigest()[:12]
+    message = f"{study.name} {study.created_at.isoformat()} {purpose}"
+    return hmac.new(str(current_app.secret_key).encode(), message.encode(), "sha256").hexdigest()[
+        :12
+    ]
 
 
 def move_to_browser(trial: Trial, browser_key: str, entry: Entry) -> bool:
-    """False once there is a plan, which an id alone must not reveal."""
+    """An id alone moves only a journey that holds nothing private yet."""
     with changing(trial):
-        design, participant = trial.design, trial.participant
-        has_plan = trial.arm and (
-            trial.current_step != design.shop or trial.position * trial.round > 1
-        )
-        if not entry.secret:
-            if has_plan or trial.closed:
-                return False
-            if address := db.session.get(Address, participant.id):
-                address.corrections = Address.MOST_CORRECTIONS  # so it is never shown
+        participant = trial.participant
+        shopped = trial.arm and (trial.current_step != trial.design.shop or marks(trial))
+        later = trial.closed or trial.position * trial.round > 1
+        private = shopped or later or trial.home_json or participant.address_given_at
+        if private and not entry.secret:
+            return False
         participant.browser_key = browser_key
         return True
 

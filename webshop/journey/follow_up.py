@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from webshop.catalogue.measures import Measure
 from webshop.journey.rounds import start_next_round
@@ -53,11 +53,17 @@ def other_measures(trial: Trial) -> list[Measure]:
     return [measure for measure in trial.catalogue.measures if measure.id not in known]
 
 
+def is_answered(follow_up: FollowUp | None, *, blind: bool) -> bool:
+    """The first answer stands, except that a blind one, perhaps a stranger's, gives way."""
+    return bool(follow_up and follow_up.answered_at and (blind or not follow_up.blind))
+
+
 def answer_follow_up(trial: Trial, account: Account) -> None:
     with changing(trial):
         follow_up = follow_up_of(trial) or FollowUp(trial=trial)  # one by id had no mail
-        if follow_up.answered_at:
+        if is_answered(follow_up, blind=account.blind):
             return
+        db.session.execute(delete(Report).where(Report.follow_up_id == follow_up.id))
         follow_up.answered_at, follow_up.other_text = now(), account.other_text
         follow_up.blind = account.blind
         db.session.add(follow_up)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from sqlalchemy import Select, bindparam, select
 
+from webshop.errors import UserError
 from webshop.models.database import db, transaction
 from webshop.models.participants import Participant, Trial
 from webshop.models.studies import Study
@@ -50,10 +51,14 @@ def trials_of_round(trial: Trial) -> list[Trial]:
 @contextmanager
 def changing(trial: Trial) -> Iterator[None]:
     """A transaction in which `trial` is up to date, and other requests of its household wait."""
+    study_id = trial.participant.study_id
     with transaction():
         if db.engine.name != "sqlite":
             # On its own: a query that waited for a lock would join rows from before the wait.
             own = select(Participant.id).where(Participant.id == trial.participant_id)
             db.session.execute(own.with_for_update(key_share=True))
-        db.session.get_one(Trial, trial.id, populate_existing=True)
+        fresh = db.session.get(Trial, trial.id, populate_existing=True)
+        # A preview or a simulation can be deleted under us, and SQLite then reuses its numbers.
+        if not fresh or fresh.participant.study_id != study_id:
+            raise UserError("That household no longer exists.")
         yield

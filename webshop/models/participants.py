@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from secrets import choice, token_urlsafe
-from typing import ClassVar
 
 import msgspec
 from sqlalchemy import ColumnElement, ForeignKey, Index, String, UniqueConstraint, func, or_
@@ -13,7 +12,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from webshop.catalogue import Catalogue
 from webshop.catalogue.home import Home, HomeAnswers, own_home
 from webshop.catalogue.scale import Scale
-from webshop.designs.schema import AboutHome, Design, Shop, Step
+from webshop.designs.schema import AboutHome, Design, Information, Shop, Step
 from webshop.language import SOURCE, Language, spoken
 from webshop.models.database import Base
 from webshop.models.studies import Study, materials
@@ -79,6 +78,11 @@ class Participant(Base):
         by_rule = or_(*(getattr(cls, flag) for flag in design.exclusion_rules))
         return func.coalesce(cls.excluded, by_rule)
 
+    @classmethod
+    def teaches_the_scale(cls, studies: list[Study]) -> ColumnElement[bool]:
+        excluded = ((cls.study_id == study.id) & cls.is_excluded(study.design) for study in studies)
+        return ~or_(cls.simulated, *excluded)
+
     @property
     def why_excluded(self) -> str | None:
         if self.excluded is not None:
@@ -104,7 +108,6 @@ class Address(Base):
     """Apart from the answers, so that either can be erased without the other."""
 
     __tablename__ = "address"
-    MOST_CORRECTIONS: ClassVar = 2
 
     participant_id: Mapped[int] = mapped_column(ForeignKey("participant.id"), primary_key=True)
     email: Mapped[str]
@@ -181,8 +184,15 @@ class Trial(Base):
 
     @property
     def can_shop(self) -> bool:
-        """From assignment until the plan is final, so that Back leads to a shop that works."""
-        return self.arm is not None and not self.closed
+        """From assignment until the plan is final, so that Back leads to a shop that works.
+
+        A page to read after the shop, such as a debriefing, makes it final too.
+        """
+        if self.arm is None or self.closed:
+            return False
+        design = self.design
+        seen = design.steps[design.steps.index(design.shop) : self.steps_done + 1]
+        return design.plan.interactive or not any(isinstance(step, Information) for step in seen)
 
     def progress(self, step: Step) -> tuple[int, int]:
         """Which of how many pages that step is, with those that are repeated for each arm."""

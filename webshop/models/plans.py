@@ -60,8 +60,9 @@ def plan_marks(trial: Trial) -> Marks:
     if not trial.design.for_each_arm:
         return marks(trial)
     own = select(Choice.measure_id, Choice.mark).join(Trial).order_by(Trial.position)
-    rows = db.session.execute(own.where(Trial.participant_id == trial.participant_id))
-    return {measure_id: Mark(mark) for measure_id, mark in rows}
+    rows = db.session.execute(own.where(Trial.participant_id == trial.participant_id)).all()
+    marked = {measure_id: Mark(mark) for measure_id, mark in rows}
+    return marked | {measure_id: Mark.CHOSEN for measure_id, mark in rows if mark == Mark.CHOSEN}
 
 
 def choices(trial: Trial) -> dict[str, Choice]:

@@ -27,3 +27,8 @@ def site_value(name: str) -> str | None:
 
 def set_site_value(name: str, value: str) -> None:
     db.session.merge(SiteValue(name=name, value=value))
+
+
+def lock_site() -> None:
+    """Until the transaction ends, for a change that has no row of its own to lock yet."""
+    db.session.get(SiteValue, SECRET, with_for_update=True)

@@ -48,6 +48,8 @@ class Study(Base):
     assigned: Mapped[int] = mapped_column(default=0)
     turns: Mapped[dict[str, int]] = mapped_column(default=dict)  # assigned, in each stratum
     organiser_json: Mapped[str | None]
+    arrived: Mapped[int] = mapped_column(default=0)
+    simulating_until: Mapped[datetime | None]  # put off for as long as a simulation runs
     paused_at: Mapped[datetime | None]
     preview_of: Mapped[str | None]  # a preview is a hidden study of its own, so it counts nowhere
     simulation_json: Mapped[str | None]  # the assumptions behind its households

@@ -72,8 +72,8 @@ def read_assumptions(design: Design, values: dict[str, object], effects: list[st
         parsed.append({"who": who, "outcome": outcome, "size": size})
     try:
         return msgspec.convert(values | {"effects": parsed}, Assumptions, strict=False)
-    except msgspec.ValidationError as error:
+    except msgspec.ValidationError:
         raise UserError(
             f"Simulate 1 to {MOST_HOUSEHOLDS:,} households, with shares from 0 to 1 and effects "
-            f"from -3 to 3. ({error})"
+            "from -3 to 3. The seed is a whole number."
         ) from None

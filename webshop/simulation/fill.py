@@ -1,7 +1,7 @@
 """Filling a study with simulated households, and emptying it again."""
 
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import msgspec
 import numpy as np
@@ -15,9 +15,12 @@ from webshop.simulation.assumptions import Assumptions
 from webshop.simulation.respondent import Respondent
 from webshop.simulation.walk import walk
 from webshop.studies.erase import erase_simulated
-from webshop.studies.lifecycle import latest_scale_for, locked
+from webshop.studies.lifecycle import latest_scale_for, locked, refuse_while_simulating
 
 RECRUITING_DAYS = 14
+GRACE = timedelta(
+    seconds=30
+)  # after which a simulation that was killed no longer counts as running
 
 
 class Simulation(msgspec.Struct, frozen=True):
@@ -40,18 +43,26 @@ def simulate(name: str, assumptions: Assumptions, progress: Callable[[int, int],
         if not study.opened_at:
             study.scale_id = latest_scale_for(study.design)
         study.simulation_json = msgspec.json.encode(Simulation(assumptions, study.seed)).decode()
-        study.seed = assumptions.seed
+        study.seed, study.simulating_until = assumptions.seed, now() + GRACE
         log(f"simulated {assumptions.households:,} households", name)
-    scale, mine = materials(study.current_scale_id()).scale, study.simulation_json
+    scale = materials(study.current_scale_id()).scale
     # Long enough ago for every follow-up to lie in the past.
     opened = now() - timedelta(study.design.follow_up.days + RECRUITING_DAYS + 3)
     days = np.random.default_rng(assumptions.seed).beta(1.2, 2.5, assumptions.households)
-    for number, day in enumerate(np.sort(days) * RECRUITING_DAYS, 1):
-        person = Respondent(assumptions, scale, number)
-        walk(study, person, number, opened + timedelta(day), follow_up=True)
-        if study.simulation_json != mine:
-            raise UserError("Another simulation of this study was started meanwhile.")
-        progress(number, assumptions.households)
+    try:
+        for number, day in enumerate(np.sort(days) * RECRUITING_DAYS, 1):
+            person = Respondent(assumptions, scale, number)
+            walk(study, person, number, opened + timedelta(day), follow_up=True)
+            progress(number, assumptions.households)
+            if number % 20 == 0:
+                _running_until(study, now() + GRACE)
+    finally:
+        _running_until(study, None)
+
+
+def _running_until(study: Study, moment: datetime | None) -> None:
+    with transaction():
+        study.simulating_until = moment
 
 
 def discard_simulation(name: str) -> None:
@@ -64,6 +75,7 @@ def discard_simulation(name: str) -> None:
 
 
 def _discard(study: Study) -> None:
+    refuse_while_simulating(study)
     if study.simulation_json:
         erase_simulated(study)
         study.seed = msgspec.json.decode(study.simulation_json, type=Simulation).own_seed

@@ -81,10 +81,10 @@ class Respondent:
             ratings[item] = min(max(round(point), 1), scale.points)
         return ratings
 
-    def fill_in(self, field: Field) -> str:
+    def fill_in(self, field: Field, points: int) -> str:
         match field:
             case AttentionCheck():
-                return str(self.rng.integers(field.points) + 1 if self.careless else field.expected)
+                return str(self.rng.integers(points) + 1 if self.careless else field.expected)
             case ChoiceField():
                 return str(field.must_be or self.rng.integers(len(field.options)) + 1)
             case NumberField():

@@ -78,7 +78,9 @@ def _take_step(trial: Trial, person: Respondent) -> None:
         case Questionnaire():
             _wait(person.seconds(4 * (len(step.items) + len(step.fields))))
             ratings = {k: v for scale in step.scales for k, v in person.rate(scale, arm).items()}
-            fields = {field.name: person.fill_in(field) for field in step.fields}
+            fields = {
+                field.name: person.fill_in(field, step.check_scale.points) for field in step.fields
+            }
             answer_questionnaire(trial, step, ratings, fields)
         case Information():
             _wait(person.seconds(15))

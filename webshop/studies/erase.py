@@ -29,7 +29,7 @@ def erase_simulated(study: Study) -> None:
         statements.append(delete(Household).where(span, ~in_use))
     for statement in statements:
         db.session.execute(statement.execution_options(synchronize_session=False))
-    study.enrolled, study.assigned, study.turns = 0, 0, {}
+    study.arrived, study.enrolled, study.assigned, study.turns = 0, 0, 0, {}
 
 
 def erase_study(study: Study) -> None:

@@ -13,6 +13,7 @@ from webshop.models.participants import Participant, Trial, home_of
 from webshop.models.records import Choice, FollowUp, Mark, Report, Status
 from webshop.models.studies import materials
 from webshop.recommenders.prospects import FOLLOW_THROUGH, feasibility
+from webshop.studies.lifecycle import all_studies
 
 ENOUGH_REPORTS = 30
 # However many say "all done" or "all dropped", a rate stays within these times the assumed.
@@ -40,9 +41,9 @@ def learn_follow_through(catalogue: Catalogue, scale: Scale) -> dict[str, float]
         .join(FollowUp)
         .join(Report)
         .join(Choice, (Choice.trial_id == Trial.id) & (Choice.measure_id == Report.measure_id))
-        .where(Choice.mark == Mark.CHOSEN, Report.status != Status.BEFORE)
+        .where(Choice.mark == Mark.CHOSEN, Report.status != Status.BEFORE, ~FollowUp.blind)
         # A later round's plan holds what was put off before, which would be counted again.
-        .where(Trial.round == 1, Participant.simulated.is_(False))
+        .where(Trial.round == 1, Participant.teaches_the_scale(all_studies()))
         .order_by(Trial.id)
     )
     for row in db.session.execute(reported).all():

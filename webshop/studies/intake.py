@@ -38,13 +38,15 @@ def intake_answers(catalogue: Catalogue) -> Intake:
     answered = (
         select(Trial.id, Trial.scale_id, Trial.answered_at, turn.label("turn"))
         .add_columns(Participant.study_id, Participant.consented_at)
+        .add_columns(Participant.teaches_the_scale(all_studies()).label("counts"))
         .join(Trial.participant)
         .where(Trial.answered_at.is_not(None), Participant.simulated.is_(False))
-        .where(Participant.excluded.is_not(True), Participant.screened_out.is_(False))
         .subquery()
     )
     firsts = db.session.execute(
-        select(answered).where(answered.c.turn == 1).order_by(answered.c.answered_at, answered.c.id)
+        select(answered)
+        .where(answered.c.turn == 1, answered.c.counts)
+        .order_by(answered.c.answered_at, answered.c.id)
     ).all()
     columns = {v: _same_questions(v, catalogue) for v in {first.scale_id for first in firsts}}
     places = {first.id: (row, columns[first.scale_id]) for row, first in enumerate(firsts)}

@@ -52,17 +52,21 @@ def qr_code(url: str, kind: str) -> bytes:
 
 
 def follow_up_link(study: Study, settings: Settings) -> str | None:
-    if not (study.design.has_ids and study.design.arms):
-        return None
-    url = site_link(settings, "follow_up.by_id", name=study.name, key=link_key(study, "follow-up"))
-    return _with_id(url, {}, study.design)
+    """With personal links, each has their own."""
+    design = study.design
+    shared = design.has_ids and design.arms and design.recruiting.via != "personal"
+    return _with_id(_follow_up_url(study, settings), {}, design) if shared else None
+
+
+def _follow_up_url(study: Study, settings: Settings) -> str:
+    return site_link(settings, "follow_up.by_id", name=study.name, key=link_key(study, "follow-up"))
 
 
 def _with_id(url: str, query: dict[str, str], design: Design) -> str:
     name = design.recruiting.id_parameter
     parts = [urlencode(query)] if query else []
     if design.recruiting.via == "panel":
-        parts.append(f"{name}={{{{%{name}%}}}}" if name == "PROLIFIC_PID" else f"{name}=THEIR-ID")
+        parts.append(f"{name}={{{{%{name}%}}}}" if name == "PROLIFIC_PID" else f"{name}=[ID]")
     return f"{url}?{'&'.join(parts)}" if parts else url
 
 
@@ -73,7 +77,8 @@ def personal_links(study: Study, settings: Settings) -> list[list[object]]:
         study.design.recruiting,
     )
     came = set(db.session.scalars(select(Participant.external_id).filter_by(study_id=study.id)))
-    rows: list[list[object]] = [["code", "arm", "link", "started"]]
+    rows: list[list[object]] = [["code", "arm", "link", "follow_up_link", "started"]]
+    again = _follow_up_url(study, settings)
     listed = select(Invitation).filter_by(study_id=study.id).order_by(Invitation.position)
     for each in db.session.scalars(listed):
         query = (
@@ -81,7 +86,8 @@ def personal_links(study: Study, settings: Settings) -> list[list[object]]:
             if recruiting.via == "personal"
             else {recruiting.id_parameter: each.code}
         )
-        rows.append([each.code, each.arm, f"{start}?{urlencode(query)}", each.code in came])
+        links = [f"{url}?{urlencode(query)}" for url in (start, again)]
+        rows.append([each.code, each.arm, *links, each.code in came])
     with transaction():
         log("downloaded the personal links", study.name)
     return rows
@@ -92,6 +98,7 @@ def count_invitations(study: Study) -> int:
 
 
 def make_links(name: str, count: int) -> None:
+    """Until the list has that many, so that asking twice makes no more."""
     with transaction():
         study = locked(name)
         design = study.design
@@ -102,8 +109,8 @@ def make_links(name: str, count: int) -> None:
         if not 1 <= count <= MOST_INVITATIONS:
             raise UserError(f"Make from 1 to {MOST_INVITATIONS:,} links.")
         taken = _listed(study)
-        codes = (f"P{n:04}" for n in range(1, len(taken) + count + 1))
-        _add(study, dict.fromkeys([code for code in codes if code.casefold() not in taken][:count]))
+        codes = [code for n in range(1, count + 1) if (code := f"P{n:04}").casefold() not in taken]
+        _add(study, dict.fromkeys(codes[: max(count - len(taken), 0)]))
 
 
 def upload_list(name: str, table: Table) -> int:

@@ -3,7 +3,6 @@
 from secrets import randbits
 
 import msgspec
-from msgspec.structs import replace
 from sqlalchemy import select
 
 from webshop.designs.parts import Slug
@@ -12,17 +11,24 @@ from webshop.errors import UserError
 from webshop.models.database import db, now, transaction
 from webshop.models.desk import log
 from webshop.models.participants import Invitation
-from webshop.models.site import FRONT_STUDY, ORGANISER, set_site_value, site_value
+from webshop.models.site import FRONT_STUDY, ORGANISER, lock_site, set_site_value, site_value
 from webshop.models.studies import Study, materials, study_named
 from webshop.studies.erase import erase_study
 from webshop.studies.versions import latest_scale
 
 # These say nothing about what the data mean.
-STILL_EDITABLE = ("target", "completion_code", "completion_url", "follow_up_code")
+STILL_EDITABLE = (
+    "target",
+    "completion_code",
+    "completion_url",
+    "follow_up_code",
+    "screened_out_code",
+)
 
 
 def create_study(design: Design, name: str, *, opened: bool = False) -> Study:
     with transaction():
+        lock_site()
         study = add_study(design, name, opened=opened)
         log("created and opened it" if opened else "created it", name)
         return study
@@ -67,20 +73,21 @@ def change_design(name: str, design: Design, *, replacing: str | None = None) ->
     with transaction():
         study = locked(name)
         old = study.design
-        if replacing not in (None, old.fingerprint):
-            raise UserError("Someone changed this design meanwhile. Reload it, and edit that.")
         if design == old:
             return
+        if replacing not in (None, old.fingerprint):
+            raise UserError(
+                "This design was changed meanwhile, in another tab or by someone else. "
+                "Press Save again to replace that with yours."
+            )
         if study.state == "draft":
             study.scale_id = latest_scale_for(design)
             _check_listed_arms(study, design)
-        else:
-            kept = {key: getattr(design.recruiting, key) for key in STILL_EDITABLE}
-            if replace(old, recruiting=replace(old.recruiting, **kept)) != design:
-                raise UserError(
-                    f"'{name}' is {study.state}, so its design is frozen. Only the target size "
-                    "and the completion codes can change. For anything else, make a copy."
-                )
+        elif _frozen_part(design) != _frozen_part(old):
+            raise UserError(
+                f"'{name}' is {study.state}, so its design is frozen. Only the target size "
+                "and the completion codes can change. For anything else, make a copy."
+            )
         changed = [
             key for key in design.__struct_fields__ if getattr(design, key) != getattr(old, key)
         ]
@@ -88,11 +95,19 @@ def change_design(name: str, design: Design, *, replacing: str | None = None) ->
         log(f"changed the design: {', '.join(changed)}", name)
 
 
+def _frozen_part(design: Design) -> object:
+    data = msgspec.to_builtins(design)
+    return data | {"recruiting": data["recruiting"] | dict.fromkeys(STILL_EDITABLE)}
+
+
 def _check_listed_arms(study: Study, design: Design) -> None:
     listed = select(Invitation.arm).where(Invitation.study_id == study.id).distinct()
-    if gone := set(db.session.scalars(listed)) - {None, *(arm.name for arm in design.arms)}:
+    by_list = design.assignment.method == "list"
+    fitting = {arm.name for arm in design.arms} if by_list else {None}
+    if not set(db.session.scalars(listed)) <= fitting:
         raise UserError(
-            f"The list of participants uses the arm '{gone.pop()}'. Clear that list first."
+            "The list of participants does not fit these arms or this method of assignment. "
+            "Clear the list first."
         )
 
 
@@ -144,8 +159,14 @@ def delete_study(name: str) -> None:
             raise UserError(f"'{name}' has real participants, so it stays. You can close it.")
         if site_value(FRONT_STUDY) == name:
             raise UserError(f"'{name}' is the front page. Choose another for that first.")
+        refuse_while_simulating(study)
         erase_study(study)
         log("deleted it", name)
+
+
+def refuse_while_simulating(study: Study) -> None:
+    if study.simulating_until and study.simulating_until > now():
+        raise UserError(f"A simulation of '{study.name}' is running. Try again when it is done.")
 
 
 def _opened(name: str) -> Study:

@@ -1,6 +1,5 @@
 """A preview is a hidden copy of a study with one arm, and is deleted after a day."""
 
-from datetime import timedelta
 from secrets import randbits, token_hex
 
 import msgspec
@@ -9,12 +8,11 @@ from sqlalchemy import select
 
 from webshop.designs.procedure import Assignment
 from webshop.errors import UserError
+from webshop.journey.entry import PREVIEW_LIFETIME
 from webshop.models.database import db, now, transaction
 from webshop.models.studies import Logo, Study
 from webshop.studies.erase import erase_study
 from webshop.studies.lifecycle import find_study, latest_scale_for
-
-LIFETIME = timedelta(days=1)
 
 
 def start_preview(name: str, arm: str | None) -> Study:
@@ -26,9 +24,6 @@ def start_preview(name: str, arm: str | None) -> Study:
             if arm not in (names := [each.name for each in design.arms]):
                 raise UserError(f"'{name}' has no arm '{arm}'. It has: {', '.join(names)}.")
             design = replace(design, arms=(design.arm(arm),), assignment=Assignment())
-        old = (Study.preview_of.is_not(None), Study.created_at < now() - LIFETIME)
-        for expired in db.session.scalars(select(Study).where(*old)).all():
-            erase_study(expired)
         preview = Study(
             name=f"preview-{token_hex(12)}",
             preview_of=name,
@@ -49,3 +44,10 @@ def start_preview(name: str, arm: str | None) -> Study:
 def end_preview(preview: Study) -> None:
     with transaction():
         erase_study(preview)
+
+
+def delete_old_previews() -> None:
+    with transaction():
+        old = (Study.preview_of.is_not(None), Study.created_at < now() - PREVIEW_LIFETIME)
+        for expired in db.session.scalars(select(Study).where(*old).with_for_update()).all():
+            erase_study(expired)

@@ -23,7 +23,6 @@ def configure(app: Flask) -> None:
 def message_page(
     title: str, advice: str, status: int, link: tuple[str, str] | None = None
 ) -> ResponseReturnValue:
-    link = link or (url_for("landing.front"), _("Go to the start"))
     return render_template("household/message.html", title=title, advice=advice, link=link), status
 
 
@@ -33,6 +32,7 @@ def _explain(error: Exception) -> ResponseReturnValue:
     if "languages" not in g:
         address_visitor()
     failed, retry = _("That did not work"), _("Go back, reload the page and try again.")
+    start = (url_for("landing.front"), _("Go to the start"))
     if isinstance(error, CSRFError):
         advice = _("This site needs one cookie to remember where you are. Allow cookies.")
         return message_page(_("We could not recognise your browser"), f"{advice} {retry}", 400)
@@ -40,7 +40,7 @@ def _explain(error: Exception) -> ResponseReturnValue:
         return message_page(failed, f"{error} {retry}", 400)
     if isinstance(error, NotFound):
         advice = _("If you followed a link in a mail, check that you have the whole link.")
-        return message_page(_("We cannot find that page"), advice, 404)
+        return message_page(_("We cannot find that page"), advice, 404, start)
     if isinstance(error, RequestEntityTooLarge):
         advice = _("Go back, shorten what you typed and try again.")
         return message_page(_("That was too much to send"), advice, 413)

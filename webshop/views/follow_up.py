@@ -7,12 +7,13 @@ from webshop import labels
 from webshop.catalogue.measures import Measure
 from webshop.designs.questionnaires import MAX_TEXT
 from webshop.journey.contact import can_ask_follow_up
-from webshop.journey.entry import Refusal, link_key, read_id
+from webshop.journey.entry import Refusal, identify, link_key
 from webshop.journey.follow_up import (
     Account,
     answer_follow_up,
     follow_up_for_token,
     follow_up_of,
+    is_answered,
     other_measures,
 )
 from webshop.journey.trials import first_trial_for_id, trial_for_token
@@ -55,14 +56,17 @@ def by_id(name: str, key: str) -> ResponseReturnValue:
     if not (study and study.design.has_ids and key == link_key(study, "follow-up")):
         abort(404)
     address_visitor(study)
-    if isinstance(identified := read_id(study, request.args), Refusal):
-        return refusal_page(study, identified)
-    trial = first_trial_for_id(study, identified[0])
-    if not trial or trial.participant.screened_out:
-        return refusal_page(study, Refusal.UNKNOWN_ID)
-    if (follow_up := follow_up_of(trial)) and follow_up.answered_at:
+    if isinstance(entry := identify(study, request.args), Refusal):
+        return refusal_page(study, entry)
+    trial = first_trial_for_id(study, entry.external_id or "")
+    if not (trial and trial.finished_at) or study.simulated:
+        return refusal_page(study, Refusal.NEEDS_LINK if entry.secret else Refusal.UNKNOWN_ID)
+    blind = not entry.secret and trial.participant.browser_key != session.get("browser")
+    if is_answered(follow_up_of(trial), blind=blind):
         return Form().page("household/finished.html", code=study.design.recruiting.follow_up_code)
-    return _survey(trial, blind=trial.participant.browser_key != session.get("browser"))
+    if blind and (trial.participant.follow_up_consented_at or study.design.follow_up.next_round):
+        return refusal_page(study, Refusal.NEEDS_MAIL)  # a stranger's slip must not replace those
+    return _survey(trial, blind=blind)
 
 
 def _survey(trial: Trial, *, blind: bool) -> ResponseReturnValue:

@@ -1,8 +1,9 @@
 """A study's front door: the offer, consent and an optional address."""
 
-from flask import Blueprint, Response, abort, current_app, redirect, request, session, url_for
+from flask import Blueprint, Response, abort, current_app, g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
+from webshop.journey.arrivals import note_arrival
 from webshop.journey.enrol import enrol
 from webshop.journey.entry import Entry, Refusal, move_to_browser, read_entry, why_shut
 from webshop.journey.trials import trial_for_id
@@ -33,17 +34,27 @@ def study(name: str) -> ResponseReturnValue:
     trial = own_trial(name)
     study = trial.participant.study if trial else study_named(name) or abort(404)
     entry = read_entry(study, request.args)
-    comes_as = entry.external_id if isinstance(entry, Entry) else None
-    if trial and comes_as in (None, trial.participant.external_id):
+    if trial and _is_same_person(trial, entry):
         address_household(trial)
         return onward(trial)
     address_visitor(study)
+    comes_as = entry.external_id if isinstance(entry, Entry) else None
     key = key_for_another(comes_as) if trial and comes_as else browser_key()
-    if isinstance(entry, Entry) and comes_as and (known := trial_for_id(study, comes_as)):
+    known = trial_for_id(study, comes_as) if comes_as and not study.simulated else None
+    if known and isinstance(entry, Entry):
         return _resume(known, key, entry)
     if refusal := why_shut(study, current_app.config["SETTINGS"]):
         return refusal_page(study, refusal)
     return refusal_page(study, entry) if isinstance(entry, Refusal) else _begin(study, key, entry)
+
+
+def _is_same_person(trial: Trial, entry: Entry | Refusal) -> bool:
+    """In a lab, the next person must not land on the last one's plan by a slip."""
+    if isinstance(entry, Entry) or not trial.design.has_ids:
+        return isinstance(entry, Refusal) or entry.external_id == trial.participant.external_id
+    types_a_code = trial.design.recruiting.via == "open"
+    said_nothing = entry != Refusal.UNKNOWN_ID and "p" not in request.args
+    return said_nothing and not types_a_code and bool(trial.current_step)
 
 
 def _begin(study: Study, key: str, entry: Entry) -> ResponseReturnValue:
@@ -55,6 +66,9 @@ def _begin(study: Study, key: str, entry: Entry) -> ResponseReturnValue:
         trial = enrol(study, key, device, contact, entry, simulated=bool(study.preview_of))
         _become(key)
         return onward(trial)
+    if request.method == "GET" and session.get("arrived_at") != study.name:
+        session["arrived_at"] = study.name
+        note_arrival(study)
     measures = materials(study.current_scale_id()).catalogue.measures
     return form.page("household/landing.html", design=design, measures=measures)
 
@@ -66,7 +80,7 @@ def _resume(trial: Trial, key: str, entry: Entry) -> ResponseReturnValue:
         return form.page("household/resume.html")
     _become(key)
     if trial.participant.browser_key != key and not move_to_browser(trial, key, entry):
-        session["by_id"] = trial.participant_id
+        session["by_id"], g.by_id = trial.participant_id, True
     return onward(trial)
 
 

@@ -32,6 +32,9 @@ def refusal_page(study: Study, refusal: Refusal) -> ResponseReturnValue:
         case Refusal.NEEDS_LINK:
             advice = _("Open the whole link that you were given.")
             return message_page(_("This study needs your link"), advice, 403)
+        case Refusal.NEEDS_MAIL:
+            advice = _("Use the link in our mail, or the browser in which you made your plan.")
+            return message_page(_("This study needs your link"), advice, 403)
     form, field = Form(), study.design.recruiting.id_parameter
     form.values = request.args  # type: ignore[assignment]
     if refusal == Refusal.UNKNOWN_ID:

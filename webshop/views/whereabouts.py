@@ -57,7 +57,13 @@ def post_url(trial: Trial, page: str, **values: Any) -> str:
 def step_url(trial: Trial, step: Step) -> str:
     anchor = None
     if isinstance(step, Shop):  # the fragment scrolls the list, with or without script
-        anchor = f"m-{trial.place}" if trial.place else None if trial.lists else "start"
+        anchor = (
+            f"m-{trial.place}"
+            if trial.place and "by_id" not in g
+            else None
+            if trial.lists
+            else "start"
+        )
     return visit_url(trial, "step", step_name=step.name, _anchor=anchor)
 
 

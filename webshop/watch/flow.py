@@ -18,7 +18,9 @@ STAGES = ("assigned", "finished", "excluded", "follow_up_agreed", "follow_up_ans
 class Flow:
     consented: int = 0
     finished: int = 0
-    unassigned: int = 0
+    counting: int = 0  # finished, and not excluded
+    screened_out: int = 0
+    unassigned: int = 0  # apart from those screened out
     by_arm: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     stopped_at: Counter[str] = field(default_factory=Counter)  # by step; some are still on it
 
@@ -34,21 +36,31 @@ def flow(study: Study) -> Flow:
         Participant.is_excluded(design),
         Participant.follow_up_consented_at.is_not(None),
         Trial.finished_at.is_not(None),
+        Participant.screened_out,
     )
     counts = select(*traits, func.count()).join(Trial.participant).where(*first_round)
     repeated = design.for_each_arm
-    for position, arm, steps_done, excluded, agreed, finished, count in db.session.execute(
-        counts.group_by(*traits)
-    ):
+    for (
+        position,
+        arm,
+        steps_done,
+        excluded,
+        agreed,
+        finished,
+        screened,
+        count,
+    ) in db.session.execute(counts.group_by(*traits)):
         if position == 1:
             result.consented += count
             result.finished += count * finished
-            result.unassigned += count * (arm is None)
+            result.unassigned += count * (arm is None and not screened)
+            result.counting += count * (finished and not excluded)
+            result.screened_out += count * screened
         if arm:
             reached = dict(zip(STAGES, (True, finished, excluded, agreed), strict=False))
             result.by_arm[arm].update({stage: count for stage in reached if reached[stage]})
         went_on = repeated and steps_done == repeated.stop and position < len(design.arms)
-        if not (finished or went_on):
+        if not (finished or went_on or screened):
             result.stopped_at[design.steps[steps_done].name] += count
 
     answering = Trial.__table__.alias()

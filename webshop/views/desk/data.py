@@ -2,14 +2,17 @@
 
 from functools import partial
 from itertools import zip_longest
+from math import isnan
 
 from flask import abort, request
 from flask.typing import ResponseReturnValue
 
 from webshop.designs.schema import Design
+from webshop.errors import UserError
 from webshop.jobs.tasks import Export, Simulate
 from webshop.simulation import assumptions
 from webshop.simulation.fill import assumptions_of, discard_simulation
+from webshop.tables import number
 from webshop.views.desk.guard import desk
 from webshop.views.desk.jobs import begin
 from webshop.views.desk.pages import act, page, study_or_404, typed
@@ -50,8 +53,16 @@ def study_simulate(name: str) -> ResponseReturnValue:
     )
 
 
+def _number(field: str) -> float:
+    text = typed(field)
+    value = number(text.removesuffix("%").strip())
+    if isnan(value) or (field == "households" and not text.isdigit()):
+        raise UserError(f"'{text}' is not a plain number.")
+    return value / 100 if text.endswith("%") else value
+
+
 def _assumed(design: Design) -> assumptions.Assumptions:
-    values: dict[str, object] = {name: typed(name).replace(",", ".") for name in NUMBERS}
+    values: dict[str, object] = {name: _number(name) for name in NUMBERS}
     rows = zip_longest(*map(request.form.getlist, ("who", "outcome", "size")), fillvalue="")
     effects = [f"{who}:{outcome}={size}" for who, outcome, size in rows if size.strip()]
     return assumptions.read_assumptions(design, values, effects)

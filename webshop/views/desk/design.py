@@ -4,7 +4,6 @@ from flask import flash, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from webshop.designs import design_toml, read_design, ready_made_steps
-from webshop.designs.schema import Design
 from webshop.errors import UserError
 from webshop.models.studies import Study
 from webshop.studies.lifecycle import STILL_EDITABLE, change_design
@@ -25,16 +24,17 @@ def study_design(name: str) -> ResponseReturnValue:
     if "action" in request.form:
         act({"import": (take_file, "The file has replaced the design.")})
     elif request.method == "POST":
+        if "as_draft" in request.form:  # if it has been frozen since, saving will say so
+            form.editable = None
         form.read(request.form)
         form.change(typed("change"))
         fingerprint = typed("fingerprint")
-        if _save(study, form, fingerprint):
-            if not typed("change"):
-                flash("The design is saved.")
-            place = form.focus or None
-            return redirect(url_for(".study_design", name=name, at=place, _anchor=place), 303)
         unsaved = True
-    form.focus = form.focus or request.args.get("at", "")
+        if not typed("change"):  # only Save saves, so that a slip is undone by leaving the page
+            if _save(study, form, fingerprint):
+                flash("The design is saved.")
+                return redirect(url_for(".study_design", name=name), 303)
+            fingerprint = fingerprint if form.problems else study.design.fingerprint
     return page(
         "design",
         study=study,
@@ -45,22 +45,14 @@ def study_design(name: str) -> ResponseReturnValue:
     )
 
 
-def _save(study: Study, form: DesignForm, fingerprint: str) -> Design | None:
-    """Removing waits for Save, so that a slip can be undone by leaving the page."""
-    if typed("change").startswith("remove"):
-        return None
-    design = form.checked()
+def _save(study: Study, form: DesignForm, fingerprint: str) -> bool:
     try:
-        if design:
-            change_design(study.name, design, replacing=fingerprint)
+        if not (design := form.checked()):
+            raise UserError("The design is not saved yet.")
+        change_design(study.name, design, replacing=fingerprint)
     except UserError as error:
         g.refusal = str(error)
-        return None
-    if typed("change"):  # what was just added is still blank, which is no fault yet
-        form.problems.clear()
-    elif form.problems:
-        g.refusal = "The design is not saved yet."
-    return design
+    return "refusal" not in g
 
 
 @desk.get("/studies/<word:name>/design.toml")

@@ -13,9 +13,10 @@ from flask import abort
 from werkzeug.datastructures import MultiDict
 
 from webshop.designs import ready_made_place, ready_made_steps
-from webshop.designs.schema import OUTCOMES, Design
+from webshop.designs.schema import Design, outcomes_for
 from webshop.language import NAMES, SOURCE
 from webshop.views.desk.design_controls import DESIGN, Control, Kind
+from webshop.views.desk.design_words import JOINERS
 
 Data = Any  # a design or a part of one, as JSON would hold it
 
@@ -63,7 +64,7 @@ class DesignForm:
         if control.key != "primary_outcome":
             return control.options
         scales = (scale["name"] for step in self.data["steps"] for scale in step.get("scales", ()))
-        return OUTCOMES | {f"{name}_score": f"Score on {name}" for name in scales}
+        return outcomes_for(list(scales), has_shop=bool(self.data["arms"]))
 
     def needs_showing(self, path: str) -> bool:
         return any(f"{each}.".startswith(f"{path}.") for each in (self.focus, *self.problems))
@@ -154,9 +155,17 @@ def _read(control: Control, path: str, sent: MultiDict[str, str]) -> Data:
         case Kind.PAIRS:
             pairs = (pair.partition("=") for pair in re.split("[,;]", text) if pair.strip())
             return {name.strip(): level.strip() for name, _, level in pairs}
-        case Kind.WHOLE | Kind.NUMBER if not re.search(r"[.,]\d{3}$", text):  # 1.000: which?
+        case Kind.WHOLE | Kind.NUMBER if not re.fullmatch(
+            r"-?[1-9]\d{0,2}[.,]\d{3}", text
+        ):  # 1.000: which?
             with suppress(ValueError):
                 return (
                     int(text[:20]) if control.kind == Kind.WHOLE else float(text.replace(",", "."))
                 )
+        case Kind.TEXT if control.rules.pattern in JOINERS:  # "Control Group" is control-group
+            return (
+                re.sub(r"[\s_-]+", JOINERS[control.rules.pattern], text.lower())
+                if not re.match(control.rules.pattern, text)
+                else text
+            )
     return None if control.optional and not text else text

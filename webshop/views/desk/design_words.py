@@ -16,6 +16,7 @@ PATTERNS = {
         (WebAddress, "give a whole address, starting with https://."),
     )
 }
+JOINERS = {get_args(kind)[1].pattern: joiner for kind, joiner in ((Slug, "-"), (Variable, "_"))}
 OPTIONS: dict[str, dict[str, str]] = {
     "languages": {str(code): name for code, name in NAMES.items()},
     "exclude": {flag: FLAGS[flag] for flag in get_args(Flag)},
@@ -43,7 +44,6 @@ OPTIONS: dict[str, dict[str, str]] = {
 STEP_NAME = ("Name", "Households see it at the end of the page's link.")
 COLUMN = ("Name", "The export's column is q_ and this name.")
 QUESTION, REQUIRED = ("Question", ""), ("An answer is required", "")
-POINTS = ("Points", "From 'Not at all' to 'Completely'.")
 # fmt: off
 WORDS = {
     "Design": ("Design", ""),
@@ -77,6 +77,7 @@ WORDS = {
     "Questionnaire": ("Questionnaire", ""),
     "Questionnaire.name": STEP_NAME,
     "Questionnaire.title": ("Title", ""),
+    "Questionnaire.instruction": ("Instruction", "Empty for 'How far do you agree?' above scales."),
     "Questionnaire.scales": ("Likert scales", ""),
     "Questionnaire.fields": ("Single questions", "Attention checks show among the statements."),
     "Questionnaire.once": ("Within subjects, ask this only once", "Otherwise a questionnaire right "
@@ -84,7 +85,9 @@ WORDS = {
     "LikertScale": ("Likert scale", ""),
     "LikertScale.name": ("Name", "The export has its mean as this name and _score."),
     "LikertScale.statements": ("Statements", ""),
-    "LikertScale.points": POINTS,
+    "LikertScale.points": ("Points", ""),
+    "LikertScale.lowest": ("Lowest point", "Empty for 'Not at all'."),
+    "LikertScale.highest": ("Highest point", "Empty for 'Completely'."),
     "Statement": ("Statement", ""),
     "Statement.text": ("Text", ""),
     "Statement.reversed": ("Reversed", ""),
@@ -109,8 +112,8 @@ WORDS = {
     "AttentionCheck": ("Attention check", ""),
     "AttentionCheck.name": COLUMN,
     "AttentionCheck.text": ("Text", "Such as: To show that you are reading, choose 2."),
-    "AttentionCheck.expected": ("The answer that passes", ""),
-    "AttentionCheck.points": POINTS,
+    "AttentionCheck.expected": ("The answer that passes", "It has the points of the scale "
+                                "that it stands in."),
     "Design.arms": ("Arms", "The conditions. Households never see an arm's name."),
     "Arm": ("Arm", ""),
     "Arm.name": ("Name", ""),
@@ -135,6 +138,7 @@ WORDS = {
     "Recruiting.completion_url": ("Completion link", "A button at the end. Optional."),
     "Recruiting.follow_up_code": ("Completion code of the follow-up", "Shown when that is entered "
                                   "by id. Optional."),
+    "Recruiting.screened_out_code": ("Code for those who are screened out", "Optional."),
     "Design.plan": ("Plan", ""),
     "Plan.interactive": ("Days, ticks, a calendar and a code", "The plan can then change until "
                          "its follow-up."),

@@ -6,10 +6,10 @@ from webshop.designs.schema import Shop
 from webshop.journey.choose import save_form
 from webshop.language import _, say
 from webshop.models.participants import Trial
-from webshop.models.plans import marks, skipped_measures
+from webshop.models.plans import skipped_measures
 from webshop.models.records import Mark
 from webshop.views.forms import Form
-from webshop.views.visit.shelf import basket, cards, sent_batch
+from webshop.views.visit.shelf import basket, cards, sent_batch, shown_marks
 from webshop.views.whereabouts import onward
 
 
@@ -28,7 +28,7 @@ def one_list_page(trial: Trial, step: Shop) -> ResponseReturnValue:
             save_form(trial, marked, ever_ticked - marked.keys(), sent_batch())
             return onward(trial)
     else:
-        marked = marks(trial)
+        marked = shown_marks(trial)
         added = {measure for measure, mark in marked.items() if mark == Mark.CHOSEN}
         already = {measure for measure, mark in marked.items() if mark == Mark.ALREADY_DONE}
         ever_ticked = added | already

@@ -37,7 +37,11 @@ def plan_page(trial: Trial) -> ResponseReturnValue:
     )
     if screened_out or not design.arms or "by_id" in g:
         paid = trial.finished_at or trial.round > 1
-        ending = (recruiting.completion_code, recruiting.completion_url) if paid else (None, None)
+        ending = (
+            (recruiting.completion_code, recruiting.completion_url)
+            if paid
+            else (recruiting.screened_out_code if screened_out else None, None)
+        )
         return form.page(
             "household/finished.html",
             trial=trial,

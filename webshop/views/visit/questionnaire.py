@@ -49,9 +49,11 @@ def numbers(count: int) -> dict[str, str]:
 
 def _read(form: Form, step: Questionnaire) -> dict[str, str]:
     given = {
-        name: form.one_of(name, numbers(points), _("Choose a number for: %(text)s", text=say(text)))
+        name: form.one_of(
+            name, numbers(scale.points), _("Choose a number for: %(text)s", text=say(text))
+        )
         or ""
-        for name, text, points in step.rated
+        for name, text, scale in step.rated
     }
     for field in step.fields:
         if not isinstance(field, AttentionCheck):

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
-from flask import get_template_attribute, request
+from flask import g, get_template_attribute, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
@@ -15,14 +15,20 @@ from webshop.journey.choose import save_activity
 from webshop.journey.events import Batch
 from webshop.language import Language, spoken
 from webshop.models.participants import Trial
-from webshop.models.plans import Marks, chosen_measures
+from webshop.models.plans import Marks, chosen_measures, marks
 
 PARTS = "parts/measures.html"
+LIVE_PARTS = ("count", "total", "list")
 
 
 def save_batch(trial: Trial) -> ResponseReturnValue:
     """Answers with the basket's contents, so that the script need not know how savings add up."""
     return basket(trial, save_activity(trial, sent_batch()))
+
+
+def shown_marks(trial: Trial) -> Marks:
+    """A browser that came by an id alone is not shown what another has picked."""
+    return {} if "by_id" in g else marks(trial)
 
 
 def sent_batch() -> Batch:
@@ -33,10 +39,11 @@ def sent_batch() -> Batch:
 
 
 def basket(trial: Trial, marked: Marks) -> dict[str, str]:
+    if "by_id" in g:
+        return dict.fromkeys(LIVE_PARTS, "")
     chosen, home = chosen_measures(trial, marked), trial.home
     return {
-        part: get_template_attribute(PARTS, f"basket_{part}")(chosen, home)
-        for part in ("count", "total", "list")
+        part: get_template_attribute(PARTS, f"basket_{part}")(chosen, home) for part in LIVE_PARTS
     }
 
 

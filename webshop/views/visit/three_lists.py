@@ -17,7 +17,6 @@ from webshop.models.plans import (
     Marks,
     answers,
     done_measures,
-    marks,
     on_offer,
     profile,
     skipped_measures,
@@ -27,7 +26,7 @@ from webshop.recommenders.prospects import prospects
 from webshop.recommenders.reasons import match_scores, reasons
 from webshop.recommenders.search import Search
 from webshop.views.forms import Form
-from webshop.views.visit.shelf import basket, cards, sent_batch
+from webshop.views.visit.shelf import basket, cards, sent_batch, shown_marks
 from webshop.views.whereabouts import onward, visit_url
 
 IN_VIEW = 3  # of each list; the rest is one tap away
@@ -49,7 +48,7 @@ def three_lists_page(trial: Trial, step: Shop) -> ResponseReturnValue:
     form = Form()
     if form.posted:
         return _save(trial, step)
-    catalogue, home, given, marked = trial.catalogue, trial.home, answers(trial), marks(trial)
+    catalogue, home, given, marked = trial.catalogue, trial.home, answers(trial), shown_marks(trial)
     household = profile(trial, given)
     done = done_measures(trial, skipped_measures(trial, given), marked)
     chosen = {measure for measure, mark in marked.items() if mark == Mark.CHOSEN}

@@ -14,6 +14,9 @@ FLAGS = ("speeder", "straight_liner", "failed_check", "repeated_address", "scree
 def upgrade() -> None:
     _desk_tables()
     op.add_column("study", sa.Column("paused_at", sa.DateTime()))
+    op.add_column("study", sa.Column("arrived", sa.Integer(), nullable=False, server_default="0"))
+    op.execute("UPDATE study SET arrived = enrolled")
+    op.add_column("study", sa.Column("simulating_until", sa.DateTime()))
     op.add_column("study", sa.Column("preview_of", sa.String()))
     op.add_column("study", sa.Column("simulation_json", sa.String()))
     op.add_column("study", sa.Column("turns", sa.JSON(), nullable=False, server_default="{}"))
