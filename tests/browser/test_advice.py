@@ -4,13 +4,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.advice import OWNER
-from tests.support.programs import axe_source, wait_for
+from tests.support.axe import violations
+from tests.support.programs import wait_for
 from tests.support.site import days_later
 from tests.support.smtp import main_link
 
 NARROW = {"viewport": {"width": 320, "height": 640}, "reduced_motion": "reduce"}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce"}
-WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 
 
 def go(page, selector="[data-next]"):
@@ -49,22 +49,14 @@ def top(page):
     ids=["narrow-dutch", "desktop-dark"],
 )
 def test_axe_finds_nothing_on_any_household_page(visit, live, mailbox, options):
-    axe, faults, pages = axe_source(), [], set()
+    faults, pages = [], set()
 
     def check():
         pages.add(page.title())
         page.evaluate(
             "document.querySelectorAll('details').forEach(d => d.open = !d.closest('.basket'))"
         )
-        page.evaluate(axe)
-        found = page.evaluate(
-            "(tags) => axe.run({runOnly: tags, resultTypes: ['violations']})", WCAG
-        )
-        assert found["passes"]
-        for violation in found["violations"]:
-            faults.append((page.url, violation["id"], violation["nodes"][0]["html"][:150]))
-        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
-            faults.append((page.url, "wider than the screen"))
+        faults.extend(violations(page))
 
     def consent():
         check()

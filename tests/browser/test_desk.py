@@ -5,22 +5,26 @@ import io
 import re
 from zipfile import ZipFile
 
+import msgspec
 from playwright.sync_api import expect
 
-from tests.support.desk import PASSWORD
-from tests.support.programs import axe_source
+from tests.support.axe import violations
+from tests.support.desk import PASSWORD, links, opened
+from webshop.designs import ready_made_steps
 
-WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+NARROW = {"viewport": {"width": 320, "height": 640}, "reduced_motion": "reduce"}
+ANSWER_ALL_AND_SEND = """() => {
+    document.querySelectorAll("[type=radio], #consent").forEach((box) => (box.checked = true));
+    document.querySelector("main form").submit();
+}"""
 
 
 def test_from_the_first_start_to_the_export(visit, live, household):
-    faults, axe = [], axe_source()
+    faults = []
 
     def press(name, within=None):
         """Each page that it leaves must be accessible."""
-        page.evaluate(axe)
-        found = page.evaluate("(tags) => axe.run({runOnly: tags, iframes: false})", WCAG)
-        faults.extend((page.url, v["id"], v["nodes"][0]["html"][:120]) for v in found["violations"])
+        faults.extend(violations(page))
         with page.expect_navigation():
             (within or page).get_by_text(name, exact=True).first.click()
 
@@ -94,3 +98,44 @@ def test_from_the_first_start_to_the_export(visit, live, household):
     for name in ("Measures", "Scale", "Accounts", "Log", "Log out"):
         press(name, page.locator("header"))
     assert faults == []
+
+
+def test_the_pages_that_a_design_adds_are_accessible_on_a_phone(visit, live):
+    def extend(design):
+        ready = msgspec.to_builtins(ready_made_steps())
+        for field in (field for step in ready.values() for field in step.get("fields", ())):
+            if field.get("must_be", 1) is None:
+                del field["must_be"]
+        ready["demographics"]["fields"] += ({"kind": "text", "name": "said", "text": "More?"},)
+        design["steps"] += [ready["demographics"], ready["debriefing"]]
+
+    def check_and_go():
+        faults.extend(violations(page))
+        seen.append(page.locator("h1").inner_text())
+        if page.locator("[data-next]").count():
+            with page.expect_navigation():
+                page.evaluate(ANSWER_ALL_AND_SEND)
+
+    faults, seen = [], []
+    recruiting = {"via": "panel", "completion_code": "DONE", "completion_url": live.url}
+    opened(live, "s", "calibration", extend, recruiting=recruiting)
+    opened(live, "t", recruiting=recruiting)
+    page = visit("/s/s", **NARROW)
+    page.fill("#id", "p1")
+    for _ in range(6):
+        check_and_go()
+    page = visit("/s/t?id=p1", **NARROW)
+    while "Your plan" not in seen:
+        check_and_go()
+    page = visit("/s/t?id=p1", **NARROW)
+    check_and_go()
+    page.goto(links(live, "t")["Follow-up by id"].replace("[ID]", "p1"))
+    check_and_go()
+    assert faults == []
+    assert {
+        "Your participant code",
+        "About you",
+        "Thank you",
+        "Welcome back",
+        "How did it go?",
+    } <= set(seen)

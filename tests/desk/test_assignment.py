@@ -58,18 +58,18 @@ def test_a_link_for_each_arm_does_not_name_it(site):
 def test_a_list_gives_each_code_its_arm(site, tmp_path):
     opened(site, "s", edit=two_arms, assignment={"method": "list"})
     rows = "Lab list\n\nParticipant Code;Condition\n"
-    rows += "0012;Untailored Descending\nab-7;untailored-ascending\n"
+    rows += "0012;Untailored Descending\nae\N{COMBINING DIAERESIS}-7;untailored-ascending\n"
     (tmp_path / "list.csv").write_text(rows, "utf-16")
     links(site, "s", "--list", tmp_path / "list.csv")
     lab = site.visitor()
     assert "Your participant code" in lab.open("/s/s").text
     assert lab.open("/s/s?id=12").problems
-    for code in ("0012", "AB-7"):  # in turn, at one computer
+    for code in ("0012", "AË-7"):  # in turn, at one computer
         lab.open(f"/s/s?id={code}").submit({"consent": "yes"}).answer().finish()
         for slip in ("/s/s", "/s/s?id=AB7"):
             assert "Your participant code" in lab.open(slip).text
     people = [(row["participant_code"], row["arm"]) for row in site.export("s")["participants"]]
-    assert people == [("0012", ARMS[1]), ("ab-7", ARMS[0])]
+    assert people == [("0012", ARMS[1]), ("aë-7", ARMS[0])]
 
 
 def test_a_faulty_list_adds_no_one(local_site, tmp_path):

@@ -27,11 +27,6 @@ def program(name, *candidates):
     return missing(name)
 
 
-def axe_source():
-    path = PROJECT / ".venv/node_modules/axe-core/axe.min.js"
-    return path.read_text("utf-8") if path.exists() else missing("axe-core")
-
-
 def missing(name):
     if os.getenv("WATTNEXT_TEST_REQUIRE_PROGRAMS"):
         pytest.fail(f"{name} is required, and is not installed")

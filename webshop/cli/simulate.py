@@ -51,6 +51,7 @@ def demo(port: int) -> None:
     """Run a throw-away site with simulated households. It touches no data or mail server."""
     from webshop.app import create_app
     from webshop.designs import BUILTIN, read_design
+    from webshop.models.database import db
     from webshop.settings import Settings
     from webshop.studies.lifecycle import create_study
     from webshop.studies.setup import set_up
@@ -62,6 +63,8 @@ def demo(port: int) -> None:
             for design, (households, effects) in DEMO.items():
                 name = create_study(read_design(BUILTIN[design]), f"simulated-{design}").name
                 _fill(name, {"households": households}, effects)
+            db.session.close()
+            db.engine.dispose()  # connections must not cross into the server's workers
         click.echo("This is a demo. All of it is deleted when you stop it.")
         run_site(settings, "127.0.0.1", port, workers=1)
 

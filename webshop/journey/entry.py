@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from enum import Enum, auto
+from unicodedata import normalize
 
 from flask import current_app
 from sqlalchemy import func, select
@@ -87,7 +88,7 @@ def identify(study: Study, query: Mapping[str, str]) -> Entry | Refusal:
             if invitation
             else Refusal.NEEDS_LINK
         )
-    if not (typed := query.get(design.recruiting.id_parameter, "").strip()):
+    if not (typed := normalize("NFC", query.get(design.recruiting.id_parameter, "")).strip()):
         return Refusal.NEEDS_ID
     if not ID.fullmatch(typed):
         return Refusal.UNKNOWN_ID

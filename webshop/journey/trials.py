@@ -11,10 +11,11 @@ from webshop.models.participants import Participant, Trial
 from webshop.models.studies import Study
 
 _TRIALS = select(Trial).join(Trial.participant).order_by(Trial.id.desc())
-# Built once: every request runs it.
+# Built once: every request runs these.
 _IN_BROWSER = _TRIALS.join(Participant.study).where(
     Study.name == bindparam("study"), Participant.browser_key == bindparam("browser")
 )
+_AFRESH = select(Trial).where(Trial.id == bindparam("id")).execution_options(populate_existing=True)
 
 
 def trial_in_browser(study_name: str, browser_key: str) -> Trial | None:
@@ -57,7 +58,7 @@ def changing(trial: Trial) -> Iterator[None]:
             # On its own: a query that waited for a lock would join rows from before the wait.
             own = select(Participant.id).where(Participant.id == trial.participant_id)
             db.session.execute(own.with_for_update(key_share=True))
-        fresh = db.session.get(Trial, trial.id, populate_existing=True)
+        fresh = db.session.scalar(_AFRESH, {"id": trial.id})
         # A preview or a simulation can be deleted under us, and SQLite then reuses its numbers.
         if not fresh or fresh.participant.study_id != study_id:
             raise UserError("That household no longer exists.")

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 
 from webshop.errors import UserError
 from webshop.mail.compose import compose
@@ -26,6 +26,13 @@ LONGEST_WAIT = timedelta(hours=1)
 # Enhanced status codes (RFC 3463), and the words of servers that give none.
 NO_SUCH_RECIPIENT = re.compile(rb"5\.(1\.(1|2|3|6|10)|2\.1)\b")
 OUR_FAULT = re.compile(rb"^5\.[3-7]\.|sender|relay|auth|helo|limit", re.IGNORECASE)
+_NEXT_DUE = (
+    select(Mail.id)
+    .where(Mail.due_at <= bindparam("moment"))
+    .order_by(Mail.due_at)
+    .limit(1)
+    .with_for_update(skip_locked=True)
+)
 
 
 @dataclass
@@ -55,13 +62,7 @@ def send_due(settings: Settings) -> Round:
 
 
 def _next_due(moment: datetime) -> int | None:
-    return db.session.scalar(
-        select(Mail.id)
-        .where(Mail.due_at <= moment)
-        .order_by(Mail.due_at)
-        .limit(1)
-        .with_for_update(skip_locked=True)
-    )
+    return db.session.connection().scalar(_NEXT_DUE, {"moment": moment})
 
 
 def _claim(moment: datetime) -> Mail | None:

@@ -4,7 +4,7 @@ from datetime import datetime
 from functools import lru_cache
 
 import msgspec
-from sqlalchemy import BigInteger, ForeignKey, func, select
+from sqlalchemy import BigInteger, ForeignKey, bindparam, func, select
 from sqlalchemy.orm import Mapped, mapped_column
 
 from webshop.catalogue import Catalogue
@@ -97,12 +97,15 @@ class Materials(msgspec.Struct, frozen=True):
     catalogue_id: int
 
 
+_NAMED = select(Study).where(Study.name == bindparam("name"))
+
+
 def materials(scale_id: int) -> Materials:
     return _materials(db.engine, scale_id)
 
 
 def study_named(name: str) -> Study | None:
-    return db.session.scalar(select(Study).where(Study.name == name))
+    return db.session.scalar(_NAMED, {"name": name})
 
 
 @lru_cache(maxsize=64)

@@ -2,6 +2,7 @@
 
 from io import BytesIO
 from typing import NamedTuple
+from unicodedata import normalize
 from urllib.parse import urlencode
 
 from sqlalchemy import delete, func, insert, select
@@ -169,7 +170,7 @@ def _read(table: Table, design: Design, known: dict[str, str | None]) -> dict[st
     fresh, seen, faults = {}, set(), []
     for index in range(len(table.cells)):
         row = table.row(index)
-        code, arm = row[codes], None
+        code, arm = normalize("NFC", row[codes]), None
         if arms is not None and not (arm := names.get(row[arms]) or names.get(key(row[arms]))):
             choices = ", ".join(each.name for each in design.arms)
             faults.append(f"{table.place(index, arms)}: '{row[arms]}' is none of {choices}")

@@ -50,6 +50,7 @@ def basket(trial: Trial, marked: Marks) -> dict[str, str]:
 class Card(NamedTuple):
     head: Markup
     body: Markup
+    unticked: Markup
 
 
 class Cards(dict[str, Card]):
@@ -61,10 +62,15 @@ class Cards(dict[str, Card]):
     def __missing__(self, measure_id: str) -> Card:
         measure = self.measures[measure_id]
         head = get_template_attribute(PARTS, "card_head")(measure, self.heading)
-        card = self[measure_id] = Card(
-            head, get_template_attribute(PARTS, "card_body")(measure, self.home)
+        body = get_template_attribute(PARTS, "card_body")(measure, self.home)
+        # The three lists, with their smaller headings, have buttons of their own.
+        ticks = (
+            get_template_attribute(PARTS, "card_ticks")(measure_id)
+            if self.heading == "h2"
+            else Markup()
         )
-        return card
+        self[measure_id] = Card(head, body, ticks)
+        return self[measure_id]
 
 
 def cards(trial: Trial, heading: str) -> Cards:
