@@ -82,6 +82,11 @@ def test_a_log_in_ends(site, ending):
         assert desk.open("/desk").url == "/desk/login"
 
 
+def test_next_household_also_logs_a_coach_out(local_site):
+    tablet = researcher(local_site).open("/s/advice?shared").consent(study="advice")
+    assert tablet.submit(selector=".next-household").open("/desk").url == "/desk/login"
+
+
 def test_a_colleague_gets_a_link_and_a_reset_replaces_the_password(site):
     desk = researcher(site).open("/desk/accounts").press("add", name="Bob@example.org")
     bob = Researcher(site.app).open(link_in(desk.text))

@@ -13,6 +13,7 @@ from webshop.models.participants import Trial
 from webshop.models.site import FRONT_STUDY, site_value
 from webshop.models.studies import Logo, Study, materials, study_named
 from webshop.views.audience import address_household, address_visitor
+from webshop.views.desk.guard import COOKIE as DESK_COOKIE
 from webshop.views.forms import Form
 from webshop.views.refusals import refusal_page
 from webshop.views.whereabouts import browser_key, key_for_another, onward, own_trial
@@ -97,6 +98,7 @@ def next_household(name: str) -> ResponseReturnValue:
     session.clear()
     session["shared"] = True
     response = redirect(url_for(".study", name=name), 303)
+    response.delete_cookie(DESK_COOKIE, path=f"{request.script_root}/desk")  # a coach's log-in
     response.headers["Clear-Site-Data"] = '"storage"'
     return response
 
