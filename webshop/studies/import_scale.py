@@ -6,7 +6,7 @@ from statistics import correlation
 from webshop.analysis.coding import Coding, Meaning
 from webshop.catalogue import Catalogue
 from webshop.catalogue.scale import Scale
-from webshop.errors import UserError
+from webshop.errors import UserError, with_faults
 from webshop.models.database import transaction
 from webshop.models.desk import log
 from webshop.models.studies import ScaleVersion, materials
@@ -24,7 +24,6 @@ SE_NAMES = (
     "error",
 )
 LARGEST = 15  # logits
-FAULTS_SHOWN = 15
 
 
 def import_scale(table: Table, ability_mean: float, ability_sd: float) -> ScaleVersion:
@@ -92,6 +91,5 @@ def _read(table: Table, catalogue: Catalogue) -> tuple[dict[str, float], dict[st
     if absent := [measure for measure in catalogue.by_id if measure not in difficulty]:
         faults.insert(0, f"No difficulty for {len(absent)} measure(s): {', '.join(absent)}")
     if faults:
-        more = [f"and {len(faults) - FAULTS_SHOWN} more"] * (len(faults) > FAULTS_SHOWN)
-        raise UserError("\n".join(["Nothing was imported.", *faults[:FAULTS_SHOWN], *more]))
+        raise UserError(with_faults("Nothing was imported.", faults))
     return {m: difficulty[m] for m in catalogue.by_id}, {m: se[m] for m in catalogue.by_id}

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from sqlalchemy import delete, func, insert, select
 
 from webshop.designs.schema import Design
-from webshop.errors import UserError
+from webshop.errors import UserError, with_faults
 from webshop.journey.entry import ID, link_key
 from webshop.mail.links import site_link
 from webshop.models.database import db, transaction
@@ -20,7 +20,6 @@ from webshop.studies.lifecycle import locked
 from webshop.tables import Table, key
 
 MOST_INVITATIONS = 100_000
-FAULTS_SHOWN = 20
 CODE_COLUMNS = ("code", "participant_code", "participant", "participant_id", "id", "prolific_pid")
 ARM_COLUMNS = ("arm", "condition", "group")
 
@@ -187,6 +186,5 @@ def _read(table: Table, design: Design, known: dict[str, str | None]) -> dict[st
             fresh[code] = arm
         seen.add(code.casefold())
     if faults:
-        more = [f"and {len(faults) - FAULTS_SHOWN} more"] * (len(faults) > FAULTS_SHOWN)
-        raise UserError("\n".join(["Nothing was added.", *faults[:FAULTS_SHOWN], *more]))
+        raise UserError(with_faults("Nothing was added.", faults))
     return fresh

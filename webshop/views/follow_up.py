@@ -88,9 +88,7 @@ def _survey(trial: Trial, *, blind: bool) -> ResponseReturnValue:
     known = also_done <= {measure.id for measure in others}
     changed = _("Your plan has changed. Check what else you did, and send again")
     form.require(known, "others", changed)
-    text = form.text("other_text")
-    too_long = _("Use %(limit)s characters or fewer", limit=MAX_TEXT)
-    form.require(len(text) <= MAX_TEXT, "other_text", too_long)
+    text = form.free_text("other_text")
     if form.valid:
         statuses |= dict.fromkeys(also_done, Status.DONE)
         answer_follow_up(trial, Account(statuses, barriers, text, blind))

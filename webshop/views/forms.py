@@ -9,6 +9,7 @@ from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
 from webshop import wording
+from webshop.designs.questionnaires import MAX_TEXT
 from webshop.designs.schema import Design
 from webshop.journey.contact import Contact
 from webshop.language import _
@@ -47,6 +48,11 @@ class Form:
 
     def text(self, field: str) -> str:
         return self.values.get(field, "").replace("\r\n", "\n").replace("\0", "").strip()
+
+    def free_text(self, field: str) -> str:
+        too_long = _("Use %(limit)s characters or fewer", limit=wording.number(MAX_TEXT))
+        self.require(len(text := self.text(field)) <= MAX_TEXT, field, too_long)
+        return text
 
     def amount(
         self, field: str, label: str, plausible: tuple[float, float], units: str = ""

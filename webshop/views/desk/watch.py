@@ -1,5 +1,6 @@
 """How a study is going, opening and closing it, and who counts."""
 
+from collections.abc import Callable
 from functools import partial
 
 from flask import redirect, request, url_for
@@ -67,16 +68,17 @@ def study_mail(name: str) -> ResponseReturnValue:
 
 @desk.route("/studies/<word:name>/participants", methods=["GET", "POST"])
 def study_participants(name: str) -> ResponseReturnValue:
-    def change(how: object) -> None:
-        (exclusions.exclude if how else exclusions.include)(
-            name, whole_number("id"), typed("reason")
-        )
+    def change(how: Callable[[str, int, str], None]) -> None:
+        how(name, whole_number("id"), typed("reason"))
 
     found = study_or_404(name)
     act(
         {
-            "exclude": (partial(change, True), "Excluded. The data stay, marked with your reason."),
-            "include": (partial(change, False), "Included again."),
+            "exclude": (
+                partial(change, exclusions.exclude),
+                "Excluded. The data stay, marked with your reason.",
+            ),
+            "include": (partial(change, exclusions.include), "Included again."),
         }
     )
     counts = people.counts(found)

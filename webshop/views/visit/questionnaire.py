@@ -2,7 +2,6 @@
 
 from flask.typing import ResponseReturnValue
 
-from webshop import wording
 from webshop.designs.questionnaires import (
     MAX_TEXT,
     AttentionCheck,
@@ -72,8 +71,6 @@ def _read_field(form: Form, field: ChoiceField | NumberField | TextField) -> str
     if isinstance(field, NumberField):
         value = form.amount(name, question, (field.low, field.high))
         return "" if value is None else repr(value)
-    text = form.text(name)
-    too_long = _("Use %(limit)s characters or fewer", limit=wording.number(MAX_TEXT))
-    form.require(len(text) <= MAX_TEXT, name, too_long)
+    text = form.free_text(name)
     form.require(text or not field.required, name, missing)
     return text
