@@ -72,9 +72,9 @@ def list_() -> None:
         line = f"{version.id}: {version.origin}, {version.created_at:%Y-%m-%d}"
         click.echo(f"{line}; used by {names}" if names else line)
     last = last_attempt()
-    if last.refused_because and last.seen.at > versions[-1].created_at:
+    if versions and (reason := last.refusal_since(versions[-1].created_at)):
         when = f"{last.seen.at:%Y-%m-%d %H:%M} UTC"
-        click.echo(f"A new version was refused on {when}, because {last.refused_because}.")
+        click.echo(f"A new version was refused on {when}, because {reason}.")
 
 
 @scale.command()

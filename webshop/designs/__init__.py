@@ -27,9 +27,14 @@ def read_design(path: Path) -> Design:
     return read_toml(path, Design)
 
 
+def as_data(design_or_part: object) -> Any:
+    """As JSON would hold it. `to_builtins` keeps tuples, which cannot be edited in place."""
+    return msgspec.json.decode(msgspec.json.encode(design_or_part))
+
+
 def design_toml(design: Design) -> str:
     """With every default written out, so that the file says all that the study does."""
-    return tomli_w.dumps(_without_none(msgspec.json.decode(msgspec.json.encode(design))))
+    return tomli_w.dumps(_without_none(as_data(design)))
 
 
 def _without_none(value: Any) -> Any:
@@ -50,9 +55,9 @@ def ready_made_place(name: str, kinds: list[str]) -> int:
 
 
 def with_ready_made(design: Design, name: str) -> Design:
-    data = msgspec.json.decode(msgspec.json.encode(design))
+    data = as_data(design)
     place = ready_made_place(name, [step["kind"] for step in data["steps"]])
-    data["steps"].insert(place, msgspec.to_builtins(ready_made_steps()[name]))
+    data["steps"].insert(place, as_data(ready_made_steps()[name]))
     try:
         return msgspec.convert(data, Design)
     except msgspec.ValidationError as error:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from webshop.catalogue.savings import cost, plan_saving
+from webshop.catalogue.savings import cost, saving_of
 from webshop.designs.schema import Design
 from webshop.exports.columns import YES_NO, Column
 from webshop.language import Phrase, say
@@ -27,9 +27,9 @@ def measure_columns(scale_id: int) -> list[Column]:
         Column("difficulty", "Its difficulty", lambda m: scale.difficulty[m.id], "Logits"),
         Column("difficulty_se", "The uncertainty of that", lambda m: scale.se[m.id], "Logits"),
         Column("saving_kwh", f"Yearly saving for {say(home.homes.description)}",
-               lambda m: plan_saving([m], home).kwh, "kWh"),
+               lambda m: saving_of(m, home).kwh, "kWh"),
         Column("saving_money", "The same in money",
-               lambda m: plan_saving([m], home).money, home.homes.currency),
+               lambda m: saving_of(m, home).money, home.homes.currency),
         Column("cost_low", "Lowest cost, before subsidy",
                lambda m: cost([m], home)[0], home.homes.currency),
         Column("cost_high", "Highest cost, before subsidy",

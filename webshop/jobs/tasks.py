@@ -1,15 +1,13 @@
 """The long work that the desk can ask for. Each is what a command does."""
 
 import shutil
-from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from msgspec import Struct
 
+from webshop.exports.stream import Progress
 from webshop.simulation.assumptions import Assumptions
-
-Progress = Callable[[int, int], None]
 
 
 class Export(Struct, frozen=True, tag=True):

@@ -1,12 +1,12 @@
 """Filling a study with simulated households, and emptying it again."""
 
-from collections.abc import Callable
 from datetime import datetime, timedelta
 
 import msgspec
 import numpy as np
 
 from webshop.errors import UserError
+from webshop.exports.stream import Progress
 from webshop.models.database import now, transaction
 from webshop.models.desk import log
 from webshop.models.participants import Trial
@@ -33,7 +33,7 @@ def assumptions_of(study: Study) -> Assumptions | None:
     return msgspec.json.decode(stored, type=Simulation).assumptions if stored else None
 
 
-def simulate(name: str, assumptions: Assumptions, progress: Callable[[int, int], None]) -> None:
+def simulate(name: str, assumptions: Assumptions, progress: Progress) -> None:
     """Replaces any earlier simulation. The same seed gives the same answers and choices."""
     with transaction():
         study = locked(name)

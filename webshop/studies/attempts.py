@@ -30,6 +30,10 @@ class Attempt(msgspec.Struct, frozen=True):
     seen: Mark = Mark()
     refused_because: str | None = None
 
+    def refusal_since(self, newest_version_at: datetime) -> str | None:
+        """A refusal is old news once a version has been made after it."""
+        return self.refused_because if self.seen.at > newest_version_at else None
+
 
 def last_attempt(*, lock: bool = False) -> Attempt:
     query = select(SiteValue.value).where(SiteValue.name == LEARNING)

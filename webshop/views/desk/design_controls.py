@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
+from webshop.designs import as_data
 from webshop.designs.schema import Design
 from webshop.views.desk.design_words import OPTIONS, PATTERNS, WORDS
 
@@ -53,7 +54,7 @@ class Control:
 
     def blank(self) -> Any:
         if self.default is not msgspec.NODEFAULT:
-            return msgspec.json.decode(msgspec.json.encode(self.default))
+            return as_data(self.default)
         match self.kind:
             case Kind.GROUP:
                 parts = {key: part.blank() for key, part in self.parts.items()}

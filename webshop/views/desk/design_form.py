@@ -12,7 +12,7 @@ import msgspec
 from flask import abort
 from werkzeug.datastructures import MultiDict
 
-from webshop.designs import ready_made_place, ready_made_steps
+from webshop.designs import as_data, ready_made_place, ready_made_steps
 from webshop.designs.schema import Design, outcomes_for
 from webshop.language import NAMES, SOURCE
 from webshop.views.desk.design_controls import DESIGN, Control, Kind
@@ -24,7 +24,7 @@ Data = Any  # a design or a part of one, as JSON would hold it
 class DesignForm:
     def __init__(self, design: Design, editable: set[str] | None) -> None:
         """`editable` is the paths that can change, or None for all."""
-        self.data: Data = msgspec.json.decode(msgspec.json.encode(design))
+        self.data: Data = as_data(design)
         self.editable, self.root = editable, DESIGN
         self.problems: dict[str, str] = {}
         self.focus = ""
@@ -103,7 +103,7 @@ def _apply(verb: str, control: Control, items: list[Data], argument: str) -> int
         return place
     if verb == "ready" and control.key == "steps":
         place = ready_made_place(argument, [step["kind"] for step in items])
-        items.insert(place, msgspec.json.decode(msgspec.json.encode(ready_made_steps()[argument])))
+        items.insert(place, as_data(ready_made_steps()[argument]))
         return place
     if verb not in ("remove", "up"):
         raise ValueError(verb)

@@ -57,7 +57,6 @@ def scale() -> ResponseReturnValue:
     wanted = request.args.get("version", versions[0].id, int)
     version = next((each for each in versions if each.id == wanted), None) or abort(404)
     _, shown, previous = scale_and_previous(version.id)
-    last = last_attempt()
     return page(
         "scale",
         version=version,
@@ -68,5 +67,5 @@ def scale() -> ResponseReturnValue:
         wright=stored_wright_map(shown),
         good_fit=GOOD_FIT,
         in_use={study.name: study.current_scale_id() for study in all_studies() if study.opened_at},
-        refused=last.refused_because if last.seen.at > versions[0].created_at else None,
+        refused=last_attempt().refusal_since(versions[0].created_at),
     )

@@ -29,27 +29,10 @@ SATURDAY = 5
 def plan_page(trial: Trial) -> ResponseReturnValue:
     if in_own_browser() and trial.current_step and trial.round == 1:
         return onward(trial)
+    if trial.participant.screened_out or not trial.design.arms or "by_id" in g:
+        return _finished_page(trial)
     form = Form()
-    design, recruiting, screened_out = (
-        trial.design,
-        trial.design.recruiting,
-        trial.participant.screened_out,
-    )
-    if screened_out or not design.arms or "by_id" in g:
-        paid = trial.finished_at or trial.round > 1
-        ending = (
-            (recruiting.completion_code, recruiting.completion_url)
-            if paid
-            else (recruiting.screened_out_code if screened_out else None, None)
-        )
-        return form.page(
-            "household/finished.html",
-            trial=trial,
-            screened_out=screened_out,
-            code=ending[0],
-            url=ending[1],
-        )
-    if given := form.contact(design, required=True):
+    if given := form.contact(trial.design, required=True):
         correcting = in_own_browser() and trial.participant.address_given_at
         (contact.correct_address if correcting else contact.give_address)(trial, given)
         return redirect(visit_url(trial, "plan", _anchor="keep"), 303)
@@ -65,7 +48,7 @@ def plan_page(trial: Trial) -> ResponseReturnValue:
         counted=counted(chosen, trial.home),
         done=done_measures(trial, skipped_measures(trial), marked),
         link=site_link(settings, "private.plan", token=trial.participant.token),
-        way_back=site_link(settings, "way_back.find"),
+        way_back=_way_back(),
         choices=choices(trial) if interactive else {},
         days=_days() if interactive else {},
     )
@@ -90,13 +73,24 @@ def save_progress(trial: Trial) -> ResponseReturnValue:
 def calendar_file(trial: Trial) -> ResponseReturnValue:
     from webshop.exports.calendar import plan_calendar
 
-    if not (trial.design.plan.interactive and (content := plan_calendar(trial, _site()))):
+    if not (trial.design.plan.interactive and (content := plan_calendar(trial, _way_back()))):
         return redirect(visit_url(trial, "plan"), 303)
     headers = {"Content-Disposition": 'attachment; filename="wattnext.ics"'}
     return Response(content, mimetype="text/calendar", headers=headers)
 
 
-def _site() -> str:
+def _finished_page(trial: Trial) -> ResponseReturnValue:
+    recruiting, screened_out = trial.design.recruiting, trial.participant.screened_out
+    if trial.finished_at or trial.round > 1:
+        code, url = recruiting.completion_code, recruiting.completion_url
+    else:
+        code, url = recruiting.screened_out_code if screened_out else None, None
+    return Form().page(
+        "household/finished.html", trial=trial, screened_out=screened_out, code=code, url=url
+    )
+
+
+def _way_back() -> str:
     return site_link(current_app.config["SETTINGS"], "way_back.find")
 
 

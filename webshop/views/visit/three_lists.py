@@ -10,7 +10,7 @@ from webshop.catalogue.applicability import ruled_out
 from webshop.catalogue.home import Home
 from webshop.catalogue.measures import Measure
 from webshop.designs.schema import Shop
-from webshop.journey.choose import save_form
+from webshop.journey.choose import SETS, save_form
 from webshop.language import _
 from webshop.models.participants import Trial
 from webshop.models.plans import (
@@ -33,7 +33,7 @@ IN_VIEW = 3  # of each list; the rest is one tap away
 BUDGETS = (0, 50, 500, 5000)  # in the catalogue's euros
 FILTERS = ("q", "room", "budget", "effort")
 MAX_WORDS_LENGTH = 100
-SETS_ASIDE = {"already": Mark.ALREADY_DONE, "not_for_me": Mark.NOT_FOR_ME}
+SETS_ASIDE = {action: mark for action, mark in SETS.items() if mark != Mark.CHOSEN}
 
 
 @dataclass(frozen=True)
