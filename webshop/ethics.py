@@ -6,8 +6,10 @@ from webshop.designs.procedure import FLAGS
 from webshop.exports.participants import trial_tables
 from webshop.exports.records import LONG_TABLES
 from webshop.journey.contact import choose_language
+from webshop.journey.retention import address_kept_for
 from webshop.language import Language
 from webshop.mail.samples import Sample, sample_mails
+from webshop.models import address_uses
 from webshop.models.database import now
 from webshop.models.records import FollowUp
 from webshop.models.studies import Study, materials
@@ -36,5 +38,7 @@ def ethics_pack(study: Study, settings: Settings) -> str:
         mails=mails,
         tables=[trial_tables(design, [catalogue.homes])[0], *LONG_TABLES],
         flags=FLAGS,
+        address_days=address_kept_for(design).days,
+        fingerprint_days=address_uses.KEPT.days,
         today=now().date(),
     )

@@ -21,6 +21,7 @@ from webshop.app import create_app
 from webshop.errors import UserError
 from webshop.jobs.scheduler import start_scheduler
 from webshop.mail.links import site_link
+from webshop.mail.outage import end_pause
 from webshop.models.database import db, transaction
 from webshop.models.site import SERVED_URL, set_site_value
 from webshop.settings import Settings, is_loopback
@@ -51,7 +52,8 @@ def serve(
         with transaction():
             set_site_value(SERVED_URL, url)
             latest_scale()  # a new release's catalogue, for the studies that follow the latest
-        secret = first_link()
+        end_pause()
+        secret = None if _prints_to_the_journal() else first_link()
         link = secret and site_link(settings, "desk.use_link", secret=secret)
         unnamed = [
             s.name for s in all_studies() if s.state == "open" and not s.organiser.is_complete
@@ -76,6 +78,12 @@ def serve(
         daemon=True,
     ).start()
     server.serve(target_loader=partial(_start_worker, settings), wrap_loader=False)
+
+
+def _prints_to_the_journal() -> bool:
+    """Under systemd what we print is a log, which is no place for a secret link."""
+    output = os.fstat(1)
+    return os.getenv("JOURNAL_STREAM") == f"{output.st_dev}:{output.st_ino}"
 
 
 def _start_worker(settings: Settings) -> Flask:

@@ -1,6 +1,7 @@
 """What the operator sets, through the environment."""
 
 import os
+import re
 from dataclasses import asdict, dataclass, field
 from email.utils import parseaddr
 from ipaddress import ip_address
@@ -15,6 +16,7 @@ PACKAGE = Path(__file__).parent
 # A wheel has templates/ and static/ inside the package; a checkout has them beside it.
 INSTALLED = (PACKAGE / "templates").is_dir()
 ROOT = PACKAGE if INSTALLED else PACKAGE.parent
+MAIL_PER_MINUTE = 30  # what Exchange Online takes from one account
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,17 @@ class Settings:
     base_url: str = ""
     smtp_url: str = field(default="", repr=False)
     mail_from: str = ""
+    mail_per_minute: str = ""
 
     def __post_init__(self) -> None:
         _check_url("WATTNEXT_BASE_URL", self.base_url, "https://example.org", "http", "https")
         _check_url("WATTNEXT_SMTP_URL", self.smtp_url, "smtp://example.org:587", "smtp", "smtps")
-        if self.mail_from and "@" not in parseaddr(self.mail_from)[1]:
+        if not re.fullmatch(r"([1-9][0-9]{0,5})?", self.mail_per_minute):
+            raise UserError("WATTNEXT_MAIL_PER_MINUTE must be a whole number, such as 30.")
+        sender = parseaddr(self.mail_from)[1]
+        if self.mail_from and not (
+            "@" in sender and sender.isascii() and self.mail_from.isprintable()
+        ):
             raise UserError("WATTNEXT_MAIL_FROM must look like 'Our study <study@example.org>'.")
 
     @classmethod
@@ -41,7 +49,16 @@ class Settings:
             base_url=os.getenv("WATTNEXT_BASE_URL", "").rstrip("/"),
             smtp_url=os.getenv("WATTNEXT_SMTP_URL", ""),
             mail_from=os.getenv("WATTNEXT_MAIL_FROM", ""),
+            mail_per_minute=os.getenv("WATTNEXT_MAIL_PER_MINUTE", "").strip(),
         )
+
+    @property
+    def seconds_between_mails(self) -> float:
+        """A mail server on this machine has its own queue, and sets its own pace."""
+        if self.mail_per_minute:
+            return 60 / int(self.mail_per_minute)
+        remote = self.smtp_url and not is_loopback(urlsplit(self.smtp_url).hostname or "")
+        return 60 / MAIL_PER_MINUTE if remote else 0
 
     def as_environment(self) -> dict[str, str]:
         return {f"WATTNEXT_{name.upper()}": str(value) for name, value in asdict(self).items()}

@@ -1,5 +1,6 @@
 """A real SMTP server on loopback."""
 
+import asyncio
 import email
 import email.policy
 import re
@@ -13,6 +14,10 @@ class Mailbox:
     def __init__(self):
         self.messages = []
         self.refusals = {}  # address: the server's reply
+        self.reply_to_all = None  # to every recipient
+        self.refused = 0
+        self.hangs_up_on = set()
+        self.while_receiving = None  # called before a mail is acknowledged
         self.port = free_port()
         self.url = f"smtp://127.0.0.1:{self.port}"
         self.controller = None
@@ -28,13 +33,18 @@ class Mailbox:
             self.controller = None
 
     async def handle_RCPT(self, server, session, envelope, address, options):
-        if address in self.refusals:
-            return self.refusals[address]
+        if address in self.hangs_up_on:
+            server.transport.abort()
+        if reply := self.refusals.get(address, self.reply_to_all):
+            self.refused += 1
+            return reply
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
         self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.SMTP))
+        if self.while_receiving:
+            await asyncio.to_thread(self.while_receiving)
         return "250 OK"
 
     @property

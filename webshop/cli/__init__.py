@@ -13,7 +13,7 @@ from webshop.cli.participant import participant
 from webshop.cli.recruit import study
 from webshop.cli.scale import scale
 from webshop.cli.simulate import demo, simulate
-from webshop.cli.site import run_job, send_due, serve
+from webshop.cli.site import run_job, send_due, send_test, serve
 from webshop.cli.summary import summary
 from webshop.errors import UserError
 
@@ -26,7 +26,7 @@ class Commands(click.Group):
             raise click.ClickException(str(error)) from None
 
 
-SITE = [serve, demo, send_due, setup, account, log, run_job]
+SITE = [serve, demo, send_due, send_test, setup, account, log, run_job]
 STUDIES = [study, participant, simulate, export, summary]
 MATERIALS = [catalogue, homes, scale, calibrate]
 

@@ -1,13 +1,20 @@
-"""Who counts in a study."""
+"""Who counts in a study, and what participants ask of its organiser."""
+
+from typing import TYPE_CHECKING
 
 import click
 
+from webshop.cli.files import copy_to_new_file
 from webshop.cli.instance import open_instance
+from webshop.settings import Settings
+
+if TYPE_CHECKING:
+    from webshop.models.participants import Trial
 
 
 @click.group()
 def participant() -> None:
-    """List flagged participants; exclude them, or include them again."""
+    """Exclude participants, hand over their data, or erase them."""
 
 
 @participant.command("flagged")
@@ -54,3 +61,48 @@ def include(study: str, number: int, reason: str) -> None:
     open_instance()
     exclusions.include(study, number, reason)
     click.echo(f"Participant {number} is included")
+
+
+@participant.command("data")
+@click.argument("who")
+@click.option("--out", required=True, help="A new JSON file.")
+def data(who: str, out: str) -> None:
+    """Write all that is kept about WHO: an e-mail address, or a participant_id."""
+    from webshop.studies import requests
+
+    open_instance()
+    found = requests.find(who)
+    copy_to_new_file(requests.hand_over_data(who), out)
+    click.echo(f"{out} has the data of {_listed(found)}")
+
+
+@participant.command("stop-mail")
+@click.argument("who")
+def stop_mail(who: str) -> None:
+    """Delete the address of WHO, and send no more mail. The answers stay."""
+    from webshop.studies import requests
+
+    open_instance()
+    requests.stop_their_mail(found := requests.find(who))
+    click.echo(f"No more mail goes to {_listed(found)}")
+
+
+@participant.command()
+@click.argument("who")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def erase(who: str, yes: bool) -> None:
+    """Erase WHO for good, with all answers: an e-mail address, or a participant_id."""
+    from webshop.models.database import db
+    from webshop.studies import requests
+
+    open_instance()
+    listed = _listed(found := requests.find(who))
+    db.session.commit()  # hold nothing while waiting for the answer
+    if not yes:
+        click.confirm(f"Erase {listed}? This cannot be undone", abort=True)
+    requests.erase_them(found, Settings.from_environment())
+    click.echo(f"Erased {listed}. Delete them from your own exports too.")
+
+
+def _listed(found: "list[Trial]") -> str:
+    return ", ".join(f"participant {t.participant_id} of {t.participant.study.name}" for t in found)

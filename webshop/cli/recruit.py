@@ -105,6 +105,8 @@ def status(name: str) -> None:
             f"{counts.by_arm[arm.name][stage]:,} {stage.replace('_', ' ')}" for stage in STAGES
         )
         click.echo(f"Arm {arm.name}: {', '.join(stages)}")
+    if found.withdrawn:
+        click.echo(f"Withdrew and were erased, and not counted above: {found.withdrawals}")
     for step in found.design.steps:
         click.echo(f"Stopped at {step.name}: {counts.stopped_at[step.name]:,}")
     for kind, states in ({} if found.simulated else mail_states(found)).items():

@@ -38,7 +38,7 @@ def run_site(settings: Settings, host: str, port: int, workers: int) -> None:
                 f"Desk: create the first account with this one-time link:\n  {ready.first_link}"
             )
         else:
-            click.echo(f"Desk: {url}/desk")
+            click.echo(f"Desk: {url}/desk (`wattnext account add NAME` makes an account)")
         if ready.unnamed and public_host(url):
             warning = f"NOT ADMITTING ANYONE to {', '.join(ready.unnamed)}: "
             warning += "name an organiser, on the desk or with `wattnext setup`"
@@ -51,6 +51,7 @@ def run_site(settings: Settings, host: str, port: int, workers: int) -> None:
 @click.command()
 def send_due() -> None:
     """Send the mail that is due, once, and exit."""
+    from webshop.journey.retention import erase_spent_addresses
     from webshop.mail import sender
     from webshop.mail.transports import mail_folder
     from webshop.models.outbox import MailKind
@@ -58,6 +59,7 @@ def send_due() -> None:
     open_instance()
     settings = Settings.from_environment()
     outcome = sender.send_due(settings)
+    erase_spent_addresses()
     how = "Sent" if settings.smtp_url else f"Written to {mail_folder(settings)}"
     plans, follow_ups = outcome.sent[MailKind.PLAN], outcome.sent[MailKind.FOLLOW_UP]
     reminders = outcome.sent[MailKind.REMINDER]
@@ -81,3 +83,13 @@ def run_job(number: int) -> None:
         os.nice(10)  # households come first
     open_instance()
     background.run_job(current_app._get_current_object(), number)  # type: ignore[attr-defined]
+
+
+@click.command()
+@click.argument("address")
+def send_test(address: str) -> None:
+    """Send a test mail to ADDRESS, the same way as households' mail."""
+    from webshop.mail import probe
+
+    open_instance()
+    click.echo(probe.send_test(Settings.from_environment(), address))

@@ -104,12 +104,18 @@ def pause(name: str) -> None:
 
 @study.command()
 @click.argument("name")
-def delete(name: str) -> None:
-    """Delete a study that has never had a real household."""
+@click.option(
+    "--with-participants", is_flag=True, help="Also a closed study with all its data, for good."
+)
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def delete(name: str, with_participants: bool, yes: bool) -> None:
+    """Delete a study that has no real participants."""
     from webshop.studies.lifecycle import delete_study
 
     open_instance()
-    delete_study(name)
+    if with_participants and not yes:
+        click.confirm(f"Erase '{name}' with all its answers? This cannot be undone", abort=True)
+    delete_study(name, with_participants=with_participants)
     click.echo(f"'{name}' is deleted")
 
 
@@ -180,5 +186,5 @@ def list_() -> None:
     open_instance()
     for each in all_studies():
         click.echo(
-            f"{each.name}: {each.state}, {each.enrolled} consented, {each.assigned} assigned"
+            f"{each.name}: {each.state}, {each.participants} consented, {each.assigned} assigned"
         )

@@ -21,6 +21,8 @@ def about(study: Study) -> str:
         f"Wattnext version: {version('wattnext')}",
         f"Participants: {total:,}",
     ]
+    if study.withdrawn:
+        lines.append(f"Withdrew and were erased, so not in this export: {study.withdrawals}")
     if simulated:
         lines.append(f"SIMULATED DATA: {simulated:,} OF {total:,} PARTICIPANTS ARE SIMULATED.")
         lines.append(f"Assumed: {json.loads(study.simulation_json or '{}').get('assumptions')}")

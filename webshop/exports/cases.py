@@ -1,7 +1,7 @@
 """A study's records, trial by trial, read in batches so that memory stays bounded."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -98,13 +98,13 @@ def cases(study: Study) -> Iterator[Case]:
         .order_by(Participant.id)
         .limit(BATCH)
     ).all():
-        own = select(Trial).where(Trial.participant_id.in_(ids))
-        trials = db.session.scalars(own.order_by(Trial.participant_id, Trial.id))
-        yield from _with_records(list(trials))
+        yield from cases_of(ids)
         after = ids[-1]
 
 
-def _with_records(trials: list[Trial]) -> Iterator[Case]:
+def cases_of(participants: Sequence[int]) -> Iterator[Case]:
+    own = select(Trial).where(Trial.participant_id.in_(participants))
+    trials = db.session.scalars(own.order_by(Trial.participant_id, Trial.id)).all()
     ids = [trial.id for trial in trials]
 
     def by_trial(query: Select[Any], owner: Any) -> defaultdict[int, list[Record]]:

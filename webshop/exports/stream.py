@@ -48,13 +48,13 @@ def stream(study: Study, progress: Progress | None = None) -> Stream:
         for case in _reported(study, progress) if progress else cases(study):
             for table in tables:
                 for row in table.rows(case):
-                    yield table.name, _cells(row)
+                    yield table.name, cells(row)
         for version in versions:
             described = measure_columns(version)
             for measure in materials(version).catalogue.measures:
-                yield "measures", _cells(column.value(measure) for column in described)
+                yield "measures", cells(column.value(measure) for column in described)
         for entry in codebook(columns, study.design):
-            yield CODEBOOK, _cells(entry)
+            yield CODEBOOK, cells(entry)
 
     header = [Column(name, "", itemgetter(n)) for n, name in enumerate(CODEBOOK_HEADER)]
     return Stream(study.name, {**columns, CODEBOOK: header}, rows())
@@ -72,7 +72,7 @@ def _reported(study: Study, progress: Progress) -> Iterator[Case]:
     progress(total, total)
 
 
-def _cells(values: Iterable[Any]) -> list[Cell]:
+def cells(values: Iterable[Any]) -> list[Cell]:
     # Most values need nothing, and a call for each of them is slow.
     return [value if type(value) in _AS_IT_IS else _cell(value) for value in values]
 

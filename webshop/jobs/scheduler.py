@@ -1,76 +1,57 @@
-"""The ticks for mail and learning. What is due lives in the database, never in the scheduler."""
+"""What a worker does between requests. What is due lives in the database, never here."""
 
 import logging
 from collections.abc import Callable
-from datetime import UTC, timedelta
+from datetime import timedelta
+from functools import partial
+from threading import Thread, main_thread
 
 from apscheduler.schedulers.background import BackgroundScheduler
 from flask import Flask
+from sqlalchemy.exc import OperationalError
 
 from webshop.errors import UserError
 from webshop.jobs.background import delete_old_results
 from webshop.jobs.learning import recalibrate_if_due
+from webshop.jobs.ticks import TICK, start_ticking
 from webshop.journey.arrivals import store_arrivals
-from webshop.mail.sender import send_due
-from webshop.models.database import now
+from webshop.journey.retention import erase_spent_addresses
+from webshop.mail.sender import send_unless_busy
 from webshop.settings import Settings
 from webshop.studies.previews import delete_old_previews
+from webshop.watch.health import troubles
 
 log = logging.getLogger(__name__)
 
-TICK = timedelta(seconds=2)
-# After trouble: hammering a mail server with a wrong password gets an account locked.
-FIRST_PAUSE = timedelta(seconds=15)
-LONGEST_PAUSE = timedelta(minutes=10)
 LEARNING_TICK = timedelta(minutes=1)
 TIDY_TICK = timedelta(minutes=10)
 
 
 def start_scheduler(app: Flask, settings: Settings) -> BackgroundScheduler:
-    scheduler = BackgroundScheduler(timezone=UTC)
-    pause = FIRST_PAUSE
-
-    def tick() -> None:
-        nonlocal pause
+    def run(chore: Callable[[], None]) -> None:
         try:
             with app.app_context():
-                send_due(settings)
-            pause = FIRST_PAUSE
+                chore()
         except UserError as trouble:
             log.error("%s", trouble)
-            job.modify(next_run_time=now() + pause)
-            pause = min(pause * 2, LONGEST_PAUSE)
+        except OperationalError as error:
+            log.error("A chore must wait for the database: %s", error.orig)
 
-    def with_database(chore: Callable[[], None]) -> None:
-        with app.app_context():
-            chore()
+    def send() -> None:
+        # Not a daemon: a worker that is told to stop finishes the mail in hand, and no more.
+        sending = partial(send_unless_busy, settings, main_thread().is_alive)
+        Thread(target=run, args=(sending,), daemon=False).start()
 
-    def tidy_up() -> None:
-        delete_old_results(settings)
-        delete_old_previews()
+    def log_troubles() -> None:
+        for trouble in troubles(settings).values():
+            log.error("%s", trouble)
 
-    job = scheduler.add_job(
-        tick, "interval", seconds=TICK.total_seconds(), next_run_time=now(), misfire_grace_time=None
-    )
-    scheduler.add_job(
-        recalibrate_if_due,
-        "interval",
-        args=(app, settings),
-        seconds=LEARNING_TICK.total_seconds(),
-        next_run_time=now() + TICK,
-        misfire_grace_time=None,
-    )
-    for chore, interval in ((store_arrivals, TICK), (tidy_up, TIDY_TICK)):
-        seconds = interval.total_seconds()
-        scheduler.add_job(
-            with_database,
-            "interval",
-            args=(chore,),
-            seconds=seconds,
-            next_run_time=now() + TICK,
-            misfire_grace_time=None,
-        )
-    # A long round of sending makes it skip ticks, which is as intended.
-    logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
-    scheduler.start()
-    return scheduler
+    chores: dict[Callable[[], None], timedelta] = {
+        store_arrivals: TICK,
+        partial(recalibrate_if_due, app, settings): LEARNING_TICK,
+        log_troubles: TIDY_TICK,
+        erase_spent_addresses: TIDY_TICK,
+        delete_old_previews: TIDY_TICK,
+        partial(delete_old_results, settings): TIDY_TICK,
+    }
+    return start_ticking({send: TICK} | {partial(run, c): every for c, every in chores.items()})

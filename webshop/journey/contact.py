@@ -3,24 +3,28 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import bindparam, delete, select, true
 
 from webshop.journey.trials import changing
 from webshop.language import Language
 from webshop.mail import outbox
+from webshop.models.address_uses import AddressUse, fingerprint
 from webshop.models.database import db, now
 from webshop.models.outbox import MailKind
 from webshop.models.participants import Address, Participant, Trial, new_code, new_token
 from webshop.models.records import FollowUp
+from webshop.models.scrub import scrub
 
 # Brief, because the next person at this browser must not see or redirect the address.
 CORRECTION_TIME = timedelta(minutes=30)
 MAX_CORRECTIONS = 2
 _OTHER_USER = (
-    select(Participant.id)
+    select(true())
+    .select_from(Participant)
     .join(Address)
     .where(Address.folded == bindparam("address"), Participant.id != bindparam("me"))
     .where(Participant.study_id + 0 == bindparam("study"))  # + 0: search by the address
+    .union_all(select(true()).where(AddressUse.fingerprint == bindparam("erased")))
     .limit(1)
 )
 
@@ -31,11 +35,28 @@ class Contact:
     follow_up: bool
 
 
+def can_give_address(trial: Trial) -> bool:
+    """If it gave none at the start, or is back for another round after its address was erased."""
+    participant, design = trial.participant, trial.design
+    again = participant.address_erased_at and design.follow_up.next_round
+    fits = design.asks_address and not participant.screened_out
+    return fits and bool(again or not participant.address_given_at)
+
+
 def give_address(trial: Trial, contact: Contact) -> None:
-    """For a household that gave none at the start."""
     with changing(trial):
-        if not (trial.participant.address_given_at or trial.participant.screened_out):
+        if not can_give_address(trial):
+            return
+        participant = trial.participant
+        if not participant.address_given_at:
             store_contact(trial, contact)
+            return
+        participant.address_erased_at = None
+        folded = contact.email.lower()
+        db.session.add(Address(participant_id=participant.id, email=contact.email, folded=folded))
+        outbox.queue_plan(trial)
+        if contact.follow_up:
+            _ask_follow_up(trial)
 
 
 def store_contact(trial: Trial, contact: Contact) -> None:
@@ -55,9 +76,15 @@ def _fill(address: Address, participant: Participant, contact: Contact) -> Addre
     """Whoever gave an address first is not flagged for it."""
     folded = contact.email.lower()
     others = {"address": folded, "study": participant.study_id, "me": participant.id}
+    others["erased"] = given_before(folded, participant.study_id)
     participant.repeated_address = bool(db.session.connection().scalar(_OTHER_USER, others))
     address.email, address.folded = contact.email, folded
     return address
+
+
+def given_before(folded: str, study_id: int) -> str:
+    """What is left, for a while, of an address that the site erased."""
+    return fingerprint(folded, f"study {study_id}")
 
 
 def can_ask_follow_up(trial: Trial) -> bool:
@@ -69,10 +96,14 @@ def can_ask_follow_up(trial: Trial) -> bool:
 
 def ask_follow_up(trial: Trial) -> None:
     with changing(trial):
-        if can_ask_follow_up(trial):
-            participant = trial.participant
-            participant.follow_up_consented_at = participant.follow_up_consented_at or now()
-            outbox.queue_follow_up(trial, visit=now())
+        _ask_follow_up(trial)
+
+
+def _ask_follow_up(trial: Trial) -> None:
+    if can_ask_follow_up(trial):
+        participant = trial.participant
+        participant.follow_up_consented_at = participant.follow_up_consented_at or now()
+        outbox.queue_follow_up(trial, visit=now())
 
 
 def choose_language(trial: Trial, language: Language) -> None:
@@ -105,6 +136,7 @@ def correct_address(trial: Trial, contact: Contact) -> None:
 def stop_mail(trial: Trial) -> None:
     with changing(trial):
         erase_address(trial)
+    scrub()
 
 
 def erase_address(trial: Trial) -> None:

@@ -7,7 +7,7 @@ from sqlalchemy import Select, bindparam, select
 
 from webshop.errors import UserError
 from webshop.models.database import db, transaction
-from webshop.models.participants import Participant, Trial
+from webshop.models.participants import Participant, Trial, lock_participant
 from webshop.models.studies import Study
 
 _TRIALS = select(Trial).join(Trial.participant).order_by(Trial.id.desc())
@@ -16,6 +16,10 @@ _IN_BROWSER = _TRIALS.join(Participant.study).where(
     Study.name == bindparam("study"), Participant.browser_key == bindparam("browser")
 )
 _AFRESH = select(Trial).where(Trial.id == bindparam("id")).execution_options(populate_existing=True)
+
+
+class Erased(UserError):
+    """It withdrew a moment ago, or its preview or simulation was deleted."""
 
 
 def trial_in_browser(study_name: str, browser_key: str) -> Trial | None:
@@ -52,14 +56,8 @@ def trials_of_round(trial: Trial) -> list[Trial]:
 @contextmanager
 def changing(trial: Trial) -> Iterator[None]:
     """A transaction in which `trial` is up to date, and other requests of its household wait."""
-    study_id = trial.participant.study_id
     with transaction():
-        if db.engine.name != "sqlite":
-            # On its own: a query that waited for a lock would join rows from before the wait.
-            own = select(Participant.id).where(Participant.id == trial.participant_id)
-            db.session.execute(own.with_for_update(key_share=True))
-        fresh = db.session.scalar(_AFRESH, {"id": trial.id})
-        # A preview or a simulation can be deleted under us, and SQLite then reuses its numbers.
-        if not fresh or fresh.participant.study_id != study_id:
-            raise UserError("That household no longer exists.")
+        lock_participant(trial.participant_id)
+        if not db.session.scalar(_AFRESH, {"id": trial.id}):
+            raise Erased("That household no longer exists.")
         yield

@@ -9,7 +9,7 @@ from flask import render_template
 
 from webshop.catalogue.savings import plan_saving
 from webshop.language import gettext, later, speaking
-from webshop.mail.links import public_host, site_link
+from webshop.mail.links import owners_key, public_host, site_link, site_url
 from webshop.models.database import now
 from webshop.models.outbox import Mail, MailKind
 from webshop.models.plans import chosen_measures, plan_marks
@@ -29,6 +29,17 @@ def compose(mail: Mail, recipient: str, settings: Settings) -> EmailMessage:
         return _compose(mail, recipient, settings)
 
 
+def headed(settings: Settings, name: str, recipient: str, subject: str, key: str) -> EmailMessage:
+    message, host = EmailMessage(POLICY), public_host(site_url(settings)) or "localhost"
+    message["From"] = settings.mail_from or Address(name, "wattnext", host)
+    message["To"] = recipient
+    message["Subject"] = subject
+    message["Date"] = format_datetime(now())
+    message["Message-ID"] = f"<{key}@{host}>"
+    message["Auto-Submitted"] = "auto-generated"
+    return message
+
+
 def _compose(mail: Mail, recipient: str, settings: Settings) -> EmailMessage:
     trial, kind = mail.trial, MailKind(mail.kind)
     token = trial.participant.token
@@ -37,7 +48,6 @@ def _compose(mail: Mail, recipient: str, settings: Settings) -> EmailMessage:
     else:
         link = site_link(settings, "private.plan", token=token)
     stop_link = site_link(settings, "private.stop", token=token)
-    host = public_host(link) or "localhost"
     chosen = chosen_measures(trial, plan_marks(trial))
     subject, organiser = gettext(SUBJECTS[kind]), trial.participant.study.organiser
     context = {
@@ -49,15 +59,10 @@ def _compose(mail: Mail, recipient: str, settings: Settings) -> EmailMessage:
         "links": organiser.help_for(trial.home) + organiser.subsidies_for(chosen, trial.home),
         "link": link,
         "stop_link": stop_link,
+        "data_link": site_link(settings, "private.data", token=token, k=owners_key(token)),
     }
 
-    message = EmailMessage(POLICY)
-    message["From"] = settings.mail_from or Address(organiser.name or "Wattnext", "wattnext", host)
-    message["To"] = recipient
-    message["Subject"] = subject
-    message["Date"] = format_datetime(now())
-    message["Message-ID"] = f"<{mail.message_key}@{host}>"
-    message["Auto-Submitted"] = "auto-generated"
+    message = headed(settings, organiser.name or "Wattnext", recipient, subject, mail.message_key)
     message["List-Unsubscribe"] = f"<{stop_link}>"
     message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     template = "mail/follow_up" if mail.follow_up else "mail/plan"

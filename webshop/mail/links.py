@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 from flask import current_app, g
 
+from webshop.models.address_uses import fingerprint
 from webshop.models.site import SERVED_URL, site_value
 from webshop.settings import Settings, is_loopback
 
@@ -18,6 +19,11 @@ def site_url(settings: Settings) -> str:
 def public_host(url: str) -> str | None:
     host = urlsplit(url).hostname or ""
     return None if is_loopback(host) else host
+
+
+def owners_key(token: str) -> str:
+    """Only in mail, so it shows that a link's holder also reads that mailbox."""
+    return fingerprint(token, "owner")
 
 
 def site_link(settings: Settings, endpoint: str, **values: str) -> str:

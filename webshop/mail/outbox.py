@@ -55,9 +55,8 @@ def count_follow_up_from_now(trial: Trial) -> None:
 def cancel(trial: Trial, *kinds: MailKind) -> None:
     """In any of the participant's rounds."""
     trials = select(Trial.id).where(Trial.participant_id == trial.participant_id)
-    db.session.execute(
-        update(Mail).where(Mail.trial_id.in_(trials), Mail.kind.in_(kinds)).values(due_at=None)
-    )
+    waiting = (Mail.trial_id.in_(trials), Mail.kind.in_(kinds), Mail.due_at.is_not(None))
+    db.session.execute(update(Mail).where(*waiting).values(due_at=None, error=None))
 
 
 def _unless_simulated(trial: Trial, due: datetime) -> datetime | None:

@@ -1,136 +1,136 @@
-"""Sending what is due. Any number of senders can share the outbox."""
+"""Sending what is due. Any number of senders can share the outbox, and take turns."""
 
 import logging
-import re
-import smtplib
 from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
+from time import sleep
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy.exc import OperationalError
 
 from webshop.errors import UserError
+from webshop.mail.attempts import begin_attempt, next_due, note_failure, note_sent
 from webshop.mail.compose import compose
-from webshop.mail.outbox import queue_reminder
+from webshop.mail.failures import Refused, describe
+from webshop.mail.outage import current_outage, note_outage
 from webshop.mail.transports import NO_WAY_OUT, Deliver, has_way_out, open_transport
-from webshop.models.database import db, now, transaction
+from webshop.mail.turn import sending_turn
+from webshop.models.database import db, now
 from webshop.models.outbox import Mail, MailKind
-from webshop.models.participants import Address
 from webshop.settings import Settings
 
 log = logging.getLogger(__name__)
 
-# A claim only postpones a mail, so one whose sender dies goes by itself when this has passed.
-CLAIM = timedelta(minutes=10)
-LONGEST_WAIT = timedelta(hours=1)
-# Enhanced status codes (RFC 3463), and the words of servers that give none.
-NO_SUCH_RECIPIENT = re.compile(rb"5\.(1\.(1|2|3|6|10)|2\.1)\b")
-OUR_FAULT = re.compile(rb"^5\.[3-7]\.|sender|relay|auth|helo|limit", re.IGNORECASE)
-_NEXT_DUE = (
-    select(Mail.id)
-    .where(Mail.due_at <= bindparam("moment"))
-    .order_by(Mail.due_at)
-    .limit(1)
-    .with_for_update(skip_locked=True)
-)
+MAILS_A_CONNECTION = 20
+BREAKS_IN_A_ROW = 3  # fewer may be down to the addresses
+SECONDS_TO_RECORD = 600
 
 
 @dataclass
 class Round:
+    settings: Settings
+    may_go_on: Callable[[], bool] = lambda: True
+    began: datetime = field(default_factory=now)
     sent: Counter[MailKind] = field(default_factory=Counter)
     deferred: int = 0
     refused: int = 0
+    breaks: int = 0
+
+    def has_work(self) -> bool:
+        waiting = self.may_go_on() and next_due(self.began) is not None
+        db.session.commit()  # hold no snapshot while the other side takes its time
+        return waiting
 
 
 def send_due(settings: Settings) -> Round:
+    """Returns when all that is due has been tried, by this sender or another."""
     if not has_way_out(settings):
         raise UserError(NO_WAY_OUT)
-    outcome, started = Round(), now()
-    waiting = _next_due(started)
-    db.session.commit()  # hold no lock while connecting
-    if waiting is None:
-        return outcome
+    this = Round(settings)
+    while this.has_work():
+        with sending_turn() as mine:
+            if mine:
+                _send_all(this)
+        sleep(0 if mine else 0.2)
+    return this
+
+
+def send_unless_busy(settings: Settings, may_go_on: Callable[[], bool]) -> None:
+    """For the scheduler, which waits for no other sender and lets a troubled server rest."""
+    this = Round(settings, may_go_on)
+    if has_way_out(settings) and this.has_work():
+        with sending_turn() as mine:
+            if mine and not ((outage := current_outage()) and outage.is_pausing):
+                _send_all(this)
+
+
+def _send_all(this: Round) -> None:
     try:
-        with open_transport(settings) as deliver:
-            while mail := _claim(started):
-                _send(mail, deliver, settings, outcome)
+        while this.has_work():
+            with open_transport(this.settings) as deliver:
+                for _ in range(MAILS_A_CONNECTION):
+                    if not (this.may_go_on() and _send_next(this, deliver)):
+                        break
     except OSError as error:  # smtplib's errors included
+        note_outage(reason := describe(error))
         raise UserError(
-            f"MAIL IS NOT BEING SENT: {_describe(error)}. It stays queued, and will be tried again."
+            f"MAIL IS NOT BEING SENT: {reason}. It stays queued, and will be tried again."
         ) from None
-    return outcome
 
 
-def _next_due(moment: datetime) -> int | None:
-    return db.session.connection().scalar(_NEXT_DUE, {"moment": moment})
-
-
-def _claim(moment: datetime) -> Mail | None:
-    with transaction():
-        if (mail_id := _next_due(moment)) is None:
-            return None
-        mail = db.session.get_one(Mail, mail_id, populate_existing=True)
-        mail.due_at = max(moment, now()) + CLAIM
-        mail.attempts += 1
-        return mail
-
-
-def _send(mail: Mail, deliver: Deliver, settings: Settings, outcome: Round) -> None:
-    address = db.session.get(Address, mail.trial.participant_id)
-    answered = mail.follow_up and mail.follow_up.answered_at
-    if address is None or answered:  # either can have happened a moment ago
-        _settle(mail, due_at=None)
-        return
-    message = compose(mail, address.email, settings)
-    db.session.commit()  # hold no snapshot while the other side takes its time
-    try:
-        deliver(message)
-    except OSError as error:
-        about_this_mail = isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError)
-        reason = _describe(error)
-        if _is_refused_for_good(error):
-            _settle(mail, due_at=None, error=reason)
-            outcome.refused += 1
-        else:
-            wait = min(timedelta(minutes=2 ** min(mail.attempts - 1, 6)), LONGEST_WAIT)
-            _settle(mail, due_at=now() + wait, error=reason)
-            outcome.deferred += 1
-        if not about_this_mail:
-            raise
-        log.warning("Mail %s was not sent: %s", mail.id, reason)
-    else:
-        with transaction():
-            mail.due_at, mail.sent_at, mail.error = None, now(), None
-            queue_reminder(mail)
-        outcome.sent[MailKind(mail.kind)] += 1
-
-
-def _settle(mail: Mail, **values: object) -> None:
-    """A mail that was cancelled while it was being sent stays cancelled."""
-    with transaction():
-        waiting = update(Mail).where(Mail.id == mail.id, Mail.due_at.is_not(None))
-        db.session.execute(waiting.values(**values))
-
-
-def _is_refused_for_good(error: OSError) -> bool:
-    """A 5xx for the recipient, unless it is about us: servers report those at that point too."""
-    if not isinstance(error, smtplib.SMTPRecipientsRefused):
+def _send_next(this: Round, deliver: Deliver) -> bool:
+    """Returns whether to carry on over this connection."""
+    if not (attempt := begin_attempt(this.began)):
         return False
-    [(code, text)] = error.recipients.values()
-    words = re.sub(rb"\S+@\S+", b"", text)
-    about_us = code in (530, 535) or OUR_FAULT.search(words)
-    return code >= 500 and bool(NO_SUCH_RECIPIENT.match(text) or not about_us)
+    mail, recipient = attempt
+    if recipient is None:
+        return True
+    mail_id, participant_id, kind = mail.id, mail.trial.participant_id, MailKind(mail.kind)
+    try:
+        _write_and_deliver(mail, recipient, this.settings, deliver)
+    except OSError as error:
+        usable = _failed(this, mail, error)
+    else:
+        _record(mail_id, participant_id)
+        this.sent[kind] += 1
+        this.breaks, usable = 0, True
+    if this.may_go_on():
+        sleep(this.settings.seconds_between_mails)  # during the turn, so it paces the whole site
+    return usable
 
 
-def _describe(error: OSError) -> str:
-    """Without the server's own words on a recipient, which repeat the address."""
-    if isinstance(error, smtplib.SMTPRecipientsRefused):
-        [(code, _)] = error.recipients.values()
-        return f"the mail server answered {code} to the recipient"
-    if isinstance(error, smtplib.SMTPAuthenticationError):
-        return "the mail server refused the user name or password in WATTNEXT_SMTP_URL"
-    if isinstance(error, smtplib.SMTPSenderRefused):
-        return f"the mail server answered {error.smtp_code} to WATTNEXT_MAIL_FROM, {error.sender}"
-    if isinstance(error, smtplib.SMTPResponseException):
-        return f"the mail server answered {error.smtp_code}"
-    return f"it could not be handed over ({error})"
+def _write_and_deliver(mail: Mail, recipient: str, settings: Settings, deliver: Deliver) -> None:
+    try:
+        message = compose(mail, recipient, settings)
+    except Exception as error:  # one mail that cannot be written must not stop the rest
+        log.exception("Mail %s could not be written", mail.id)
+        raise OSError("writing it failed; see the log") from error
+    db.session.commit()
+    deliver(message)
+
+
+def _failed(this: Round, mail: Mail, error: OSError) -> bool:
+    log.warning("Mail %s was not sent: %s", mail.id, describe(error))
+    if note_failure(mail, error):
+        this.deferred += 1
+    else:
+        this.refused += 1
+    if isinstance(error, Refused):
+        if error.stage == "sender":
+            raise error
+        return True
+    this.breaks += 1
+    if this.breaks >= BREAKS_IN_A_ROW:
+        raise error
+    return False
+
+
+def _record(mail_id: int, participant_id: int) -> None:
+    """It has gone. To give up on a busy or full database now would be to send it again."""
+    for _ in range(SECONDS_TO_RECORD):
+        with suppress(OperationalError):
+            return note_sent(mail_id, participant_id)
+        sleep(1)
+    return note_sent(mail_id, participant_id)

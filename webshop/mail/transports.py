@@ -5,15 +5,19 @@ import ssl
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from email.message import EmailMessage
+from functools import partial
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from webshop.mail.failures import Refused, Stage, servers_words
 from webshop.mail.links import public_host, site_url
 from webshop.settings import Settings, is_loopback
 
 TIMEOUT_SECONDS = 30
 # A server may think for minutes after the final dot; giving up early would send the mail twice.
-DELIVERY_TIMEOUT_SECONDS = 300
+DELIVERY_TIMEOUT_SECONDS = 600
+CLOSING = 421
+KEY_IN_NAME = 12
 Deliver = Callable[[EmailMessage], object]
 
 NO_WAY_OUT = (
@@ -31,6 +35,11 @@ def mail_folder(settings: Settings) -> Path:
     return settings.instance / "mail"
 
 
+def delete_written(settings: Settings, message_key: str) -> None:
+    for path in mail_folder(settings).glob(f"*-{message_key[:KEY_IN_NAME]}.eml"):
+        path.unlink(missing_ok=True)
+
+
 def open_transport(settings: Settings) -> AbstractContextManager[Deliver]:
     return _smtp(settings.smtp_url) if settings.smtp_url else _folder(mail_folder(settings))
 
@@ -39,22 +48,46 @@ def open_transport(settings: Settings) -> AbstractContextManager[Deliver]:
 def _smtp(smtp_url: str) -> Iterator[Deliver]:
     url = urlsplit(smtp_url)
     host = url.hostname or ""
-    verified = ssl.create_default_context()  # smtplib's own context checks no certificate
+    verified = ssl.create_default_context  # smtplib's own context checks no certificate
     server = (
-        smtplib.SMTP_SSL(host, url.port or 465, timeout=TIMEOUT_SECONDS, context=verified)
+        smtplib.SMTP_SSL(host, url.port or 465, timeout=TIMEOUT_SECONDS, context=verified())
         if url.scheme == "smtps"
         else smtplib.SMTP(host, url.port or 587, timeout=TIMEOUT_SECONDS)
     )
     with closing(server):
         if url.scheme == "smtp" and not is_loopback(host):
-            server.starttls(context=verified)
+            server.starttls(context=verified())
         if url.username:
             server.login(unquote(url.username), unquote(url.password or ""))
-        if server.sock:
-            server.sock.settimeout(DELIVERY_TIMEOUT_SECONDS)
-        yield server.send_message
+        server.ehlo_or_helo_if_needed()
+        yield partial(_hand_over, server)
         with suppress(OSError):  # the mail is delivered, however the goodbye goes
             server.quit()
+
+
+def _hand_over(server: smtplib.SMTP, message: EmailMessage) -> None:
+    """Step by step, so that only the last is waited for at length."""
+
+    def step(stage: Stage, seconds: int, command: Callable[[], tuple[int, bytes]]) -> None:
+        if server.sock:
+            server.sock.settimeout(seconds)
+        try:
+            code, words = command()
+        except smtplib.SMTPDataError as error:
+            code, words = error.smtp_code, servers_words(error).encode()
+        if server.sock:
+            server.sock.settimeout(TIMEOUT_SECONDS)
+        if code == CLOSING or code < 0:
+            raise smtplib.SMTPResponseException(code, words)
+        if code >= 300:
+            with suppress(OSError):
+                server.rset()
+            raise Refused(stage, code, words)
+
+    sender, recipient = (message[name].addresses[0].addr_spec for name in ("From", "To"))
+    step("sender", TIMEOUT_SECONDS, partial(server.mail, sender))
+    step("recipient", TIMEOUT_SECONDS, partial(server.rcpt, recipient))
+    step("message", DELIVERY_TIMEOUT_SECONDS, partial(server.data, bytes(message)))
 
 
 @contextmanager
@@ -63,9 +96,9 @@ def _folder(folder: Path) -> Iterator[Deliver]:
 
     def write(message: EmailMessage) -> None:
         key = message["Message-ID"].strip("<").partition("@")[0]
-        path = folder / f"{message['Date'].datetime:%Y%m%d-%H%M%S}-{key[:12]}.eml"
-        partial = path.with_suffix(".part")
-        partial.write_bytes(bytes(message))
-        partial.replace(path)
+        path = folder / f"{message['Date'].datetime:%Y%m%d-%H%M%S}-{key[:KEY_IN_NAME]}.eml"
+        unfinished = path.with_suffix(".part")
+        unfinished.write_bytes(bytes(message))
+        unfinished.replace(path)
 
     yield write

@@ -6,7 +6,7 @@ from functools import lru_cache
 from secrets import choice, token_urlsafe
 
 import msgspec
-from sqlalchemy import ColumnElement, ForeignKey, Index, String, UniqueConstraint, func, or_
+from sqlalchemy import ColumnElement, ForeignKey, Index, String, UniqueConstraint, func, or_, select
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from webshop.catalogue import Catalogue
@@ -14,8 +14,11 @@ from webshop.catalogue.home import Home, HomeAnswers, own_home
 from webshop.catalogue.scale import Scale
 from webshop.designs.schema import AboutHome, Design, Information, Shop, Step
 from webshop.language import SOURCE, Language, spoken
-from webshop.models.database import Base
+from webshop.models.database import Base, db
 from webshop.models.studies import Study, materials
+
+# SQLite would give an erased row's number to the next, and a cookie or a sender may still hold it.
+NEVER_REUSED = {"sqlite_autoincrement": True}
 
 
 def new_token() -> str:
@@ -39,6 +42,7 @@ class Participant(Base):
     __table_args__ = (
         UniqueConstraint("browser_key", "study_id"),
         Index(None, "study_id", "external_id", unique=True),
+        NEVER_REUSED,
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -56,6 +60,7 @@ class Participant(Base):
     address_given_at: Mapped[datetime | None]
     follow_up_consented_at: Mapped[datetime | None]
     mail_stopped_at: Mapped[datetime | None]
+    address_erased_at: Mapped[datetime | None]  # by the site, once no more mail was due
     external_id: Mapped[str | None]  # from a panel, a list or a personal link
     arms: Mapped[list[str]] = mapped_column(default=list)  # in turn; several within subjects
     screened_out: Mapped[bool] = mapped_column(default=False)
@@ -71,7 +76,7 @@ class Participant(Base):
 
     @property
     def has_address(self) -> bool:
-        return bool(self.address_given_at and not self.mail_stopped_at)
+        return bool(self.address_given_at and not (self.mail_stopped_at or self.address_erased_at))
 
     @classmethod
     def is_excluded(cls, design: Design) -> ColumnElement[bool]:
@@ -89,6 +94,14 @@ class Participant(Base):
             return self.exclusion_reason if self.excluded else None
         broken = [flag for flag in self.study.design.exclusion_rules if getattr(self, flag)]
         return f"rule: {', '.join(broken)}" if broken else None
+
+
+def lock_participant(participant_id: int) -> None:
+    """Until the transaction ends. On SQLite, a writer already has the database to itself."""
+    if db.engine.name != "sqlite":
+        # On its own: a query that waited for a lock would join rows from before the wait.
+        own = select(Participant.id).where(Participant.id == participant_id)
+        db.session.execute(own.with_for_update(key_share=True))
 
 
 class Invitation(Base):
@@ -131,6 +144,7 @@ class Trial(Base):
             "steps_done",
             "finished_at",
         ),
+        NEVER_REUSED,
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)

@@ -10,6 +10,7 @@ HOMES = "homes"  # the operator's own, as JSON
 ORGANISER = "organiser"  # for new studies, as JSON
 MEASURES = "measures"  # the site's own, as JSON
 SERVED_URL = "served_url"  # where it was last served
+MAIL_OUTAGE = "mail_outage"  # while the mail server is in trouble, as JSON
 LEARNING = "learning"  # the last unattended recalibration, as JSON
 
 

@@ -47,6 +47,7 @@ class Study(Base):
     enrolled: Mapped[int] = mapped_column(default=0)
     assigned: Mapped[int] = mapped_column(default=0)
     turns: Mapped[dict[str, int]] = mapped_column(default=dict)  # assigned, in each stratum
+    withdrawn: Mapped[dict[str, int]] = mapped_column(default=dict)  # by first arm; "" for none
     organiser_json: Mapped[str | None]
     arrived: Mapped[int] = mapped_column(default=0)
     simulating_until: Mapped[datetime | None]  # put off for as long as a simulation runs
@@ -57,6 +58,16 @@ class Study(Base):
     @property
     def simulated(self) -> bool:
         return bool(self.simulation_json or self.preview_of)
+
+    @property
+    def participants(self) -> int:
+        """Those who consented, less those who withdrew and were erased."""
+        return self.enrolled - sum(self.withdrawn.values())
+
+    @property
+    def withdrawals(self) -> str:
+        by_arm = sorted(self.withdrawn.items())
+        return ", ".join(f"{n:,} {f'in {arm}' if arm else 'with no arm'}" for arm, n in by_arm)
 
     @property
     def state(self) -> str:

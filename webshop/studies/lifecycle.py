@@ -11,6 +11,7 @@ from webshop.errors import UserError
 from webshop.models.database import db, now, transaction
 from webshop.models.desk import log
 from webshop.models.participants import Invitation
+from webshop.models.scrub import scrub
 from webshop.models.site import FRONT_STUDY, ORGANISER, lock_site, set_site_value, site_value
 from webshop.models.studies import Study, materials, study_named
 from webshop.studies.erase import erase_study
@@ -151,17 +152,21 @@ def put_in_front(name: str) -> None:
         log("made it the front page", name)
 
 
-def delete_study(name: str) -> None:
-    """Only one that has never had a real household."""
+def delete_study(name: str, *, with_participants: bool = False) -> None:
     with transaction():
         study = locked(name)
-        if study.enrolled and not study.simulated:
-            raise UserError(f"'{name}' has real participants, so it stays. You can close it.")
+        real = study.participants and not study.simulated
+        if real and not (with_participants and study.closed_at):
+            raise UserError(
+                f"'{name}' has real participants, so it stays. You can close it. Once its data "
+                f"must go, run: wattnext study delete {name} --with-participants"
+            )
         if site_value(FRONT_STUDY) == name:
             raise UserError(f"'{name}' is the front page. Choose another for that first.")
         refuse_while_simulating(study)
         erase_study(study)
         log("deleted it", name)
+    scrub()
 
 
 def refuse_while_simulating(study: Study) -> None:

@@ -8,7 +8,10 @@ from webshop.views import (
     desk,
     errors,
     follow_up,
+    health,
     landing,
+    privacy,
+    rates,
     templating,
     transport,
     visit,
@@ -17,11 +20,19 @@ from webshop.views import (
 
 
 def register(app: Flask, settings: Settings) -> None:
+    rates.configure(app)  # first, so that a refusal costs least
     csrf = transport.configure(app, settings)
     audience.configure(app)
     templating.configure(app)
     errors.configure(app)
-    for pages in (landing.pages, way_back.pages, visit.in_browser, desk.desk):
+    for pages in (
+        landing.pages,
+        way_back.pages,
+        privacy.pages,
+        health.pages,
+        visit.in_browser,
+        desk.desk,
+    ):
         app.register_blueprint(pages)
     # The secret in a mailed link does a CSRF token's job, and needs no cookie.
     for mailed in (visit.by_link, follow_up.pages):

@@ -1,7 +1,7 @@
 """Whom a page is for: in whose name it is shown, and in which language."""
 
 from collections.abc import Sequence
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from flask import Flask, abort, g, redirect, request, session
 
@@ -33,7 +33,7 @@ def address_household(trial: Trial) -> None:
     if asked and request.method == "POST":
         choose_language(trial, asked)
         abort(redirect(here(), 303))
-    g.has_started = True
+    g.trial = trial
     spoken.set(participant.language)
 
 
@@ -42,7 +42,7 @@ def here(**changes: str) -> str:
     query = urlencode(
         {name: request.args[name] for name in request.args if name != "lang"} | changes
     )
-    return request.script_root + request.path + (query and f"?{query}")
+    return request.script_root + quote(request.path) + (query and f"?{query}")
 
 
 def _show(study: Study | None) -> Sequence[Language]:

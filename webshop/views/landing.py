@@ -1,6 +1,6 @@
 """A study's front door: the offer, consent and an optional address."""
 
-from flask import Blueprint, Response, abort, current_app, g, redirect, request, session, url_for
+from flask import Blueprint, Response, abort, g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from webshop.journey.arrivals import note_arrival
@@ -13,6 +13,7 @@ from webshop.models.participants import Trial
 from webshop.models.site import FRONT_STUDY, site_value
 from webshop.models.studies import Logo, Study, materials, study_named
 from webshop.views.audience import address_household, address_visitor
+from webshop.views.current import settings
 from webshop.views.desk.guard import COOKIE as DESK_COOKIE
 from webshop.views.forms import Form
 from webshop.views.refusals import refusal_page
@@ -44,7 +45,7 @@ def study(name: str) -> ResponseReturnValue:
     known = trial_for_id(study, comes_as) if comes_as and not study.simulated else None
     if known and isinstance(entry, Entry):
         return _resume(known, key, entry)
-    if refusal := why_shut(study, current_app.config["SETTINGS"]):
+    if refusal := why_shut(study, settings()):
         return refusal_page(study, refusal)
     return refusal_page(study, entry) if isinstance(entry, Refusal) else _begin(study, key, entry)
 

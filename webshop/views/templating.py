@@ -12,6 +12,8 @@ from webshop import labels, language, wording
 from webshop.catalogue.savings import plan_saving, saving_of
 from webshop.settings import ROOT
 from webshop.views.audience import here
+from webshop.views.health import site_troubles
+from webshop.views.privacy import privacy_url
 from webshop.views.whereabouts import in_own_browser, post_url, step_url, visit_url
 
 
@@ -35,6 +37,8 @@ def configure(app: Flask) -> None:
         language_names=language.NAMES,
         in_own_browser=in_own_browser,
         post_url=post_url,
+        privacy_url=privacy_url,
+        site_troubles=site_troubles,
         step_url=step_url,
         visit_url=visit_url,
     )

@@ -5,7 +5,7 @@ from datetime import timedelta
 from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask, Response, request, session
+from flask import Flask, Response, current_app, request, session
 from flask_compress import Compress
 from flask_wtf import CSRFProtect
 from werkzeug.routing import BaseConverter
@@ -15,7 +15,8 @@ from webshop.settings import Settings
 MAX_REQUEST_BYTES = 500_000
 HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
+        "object-src 'none'"
     ),
     "Referrer-Policy": "no-referrer",  # private links are secrets
     "X-Content-Type-Options": "nosniff",
@@ -44,6 +45,7 @@ def configure(app: Flask, settings: Settings) -> CSRFProtect:
         COMPRESS_ALGORITHM_STREAMING=["zstd", "br", "gzip"],
     )
     app.url_map.converters["word"] = Word
+    app.url_map.merge_slashes = False  # its redirect would be built from the Host header
     app.after_request(_add_headers)
     Compress(app)
     if base.path:
@@ -54,6 +56,8 @@ def configure(app: Flask, settings: Settings) -> CSRFProtect:
 def _add_headers(response: Response) -> Response:
     for name, value in HEADERS.items():
         response.headers.setdefault(name, value)
+    if current_app.config["SESSION_COOKIE_SECURE"]:
+        response.headers["Strict-Transport-Security"] = "max-age=31536000"
     if "Cache-Control" not in response.headers:
         # Back must ask the server, which knows where the household really is. Back to a form's
         # errors cannot, and would end at the browser's own error page, as suits a shared device.

@@ -6,7 +6,7 @@ from datetime import timedelta
 from sqlalchemy import case, func, select
 
 from webshop.models.database import db, now
-from webshop.models.outbox import Mail
+from webshop.models.outbox import WITHHELD, Mail
 from webshop.models.participants import Participant, Trial
 from webshop.models.studies import Study
 
@@ -15,6 +15,7 @@ STATES = {
     "scheduled": "Due later",
     "stuck": "Late, or being retried",
     "refused": "Refused for good",
+    "withheld": "Not sent: that address has had too much mail",
     "cancelled": "Not sent: stopped, or no longer needed",
 }
 LATE = timedelta(minutes=2)
@@ -24,6 +25,7 @@ def mail_states(study: Study) -> dict[str, Counter[str]]:
     """By kind of mail."""
     state = case(
         (Mail.sent_at.is_not(None), "sent"),
+        (Mail.error == WITHHELD, "withheld"),
         (Mail.due_at.is_(None), case((Mail.error.is_(None), "cancelled"), else_="refused")),
         (Mail.error.is_not(None) | (Mail.due_at < now() - LATE), "stuck"),
         else_="scheduled",
@@ -36,11 +38,3 @@ def mail_states(study: Study) -> dict[str, Counter[str]]:
     ):
         states[kind][name] = count
     return dict(states)
-
-
-def latest_trouble() -> str | None:
-    """What the mail server last said about any mail that still waits."""
-    waiting = select(Mail.error).where(
-        Mail.due_at.is_not(None), Mail.due_at < now() + timedelta(hours=1), Mail.error.is_not(None)
-    )
-    return db.session.scalar(waiting.order_by(Mail.due_at.desc()).limit(1))

@@ -153,6 +153,7 @@ WORDS = {
     "Analysis.primary_outcome": ("Primary outcome", ""),
     "Analysis.exclude": ("Exclude anyone who", "All are flagged, whether or not they exclude."),
     "Analysis.fastest_seconds": ("Fastest time, in seconds", "From consent to the end."),
-    "Analysis.keep_for": ("How long you keep the data", "For the ethics pack, such as: 10 years."),
+    "Analysis.keep_for": ("How long you keep the data", "For the privacy page and the ethics "
+                          "pack, such as: 10 years."),
 }
 # fmt: on

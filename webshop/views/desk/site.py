@@ -7,12 +7,14 @@ from sqlalchemy import select
 from webshop.accounts import people
 from webshop.errors import UserError
 from webshop.mail.links import site_link
+from webshop.mail.probe import send_test
 from webshop.models.database import db
 from webshop.models.desk import LogEntry, actor
 from webshop.models.site import FRONT_STUDY, site_value
 from webshop.studies.setup import Purpose, set_up, site_organiser
 from webshop.views.desk.guard import desk
 from webshop.views.desk.pages import act, page, settings, typed
+from webshop.watch.health import retrying
 
 LOG_PAGE = 100
 PURPOSES: dict[str, Purpose] = {"research": "research", "advice": "advice"}
@@ -48,6 +50,12 @@ def accounts() -> ResponseReturnValue:
         }
     )
     return page("accounts", accounts=people.all_accounts())
+
+
+@desk.route("/mail", methods=["GET", "POST"])
+def health() -> ResponseReturnValue:
+    act({"test": (lambda: flash(send_test(settings(), typed("email"))), "")})
+    return page("health", retrying=retrying(), has_smtp=bool(settings().smtp_url))
 
 
 @desk.get("/log")

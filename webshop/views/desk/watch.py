@@ -60,9 +60,7 @@ def study_mail(name: str) -> ResponseReturnValue:
         study=found,
         mail=outbox.mail_states(found),
         states=outbox.STATES,
-        trouble=outbox.latest_trouble(),
-        has_way_out=has_way_out(settings()),
-        has_smtp=bool(settings().smtp_url),
+        as_files=has_way_out(settings()) and not settings().smtp_url,
     )
 
 

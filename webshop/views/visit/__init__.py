@@ -11,9 +11,9 @@ from webshop.designs.schema import AboutHome, Information, Questions, Shop
 from webshop.journey.trials import trial_for_token
 from webshop.language import _
 from webshop.models.participants import Trial
-from webshop.views.audience import address_household
+from webshop.views.audience import address_household, address_visitor
 from webshop.views.errors import message_page
-from webshop.views.visit import mail, plan
+from webshop.views.visit import mail, own_data, plan
 from webshop.views.visit.home import home_page
 from webshop.views.visit.one_list import one_list_page
 from webshop.views.visit.questionnaire import information_page, questionnaire_page
@@ -72,18 +72,26 @@ def _open_by_id(page: Page, trial: Trial, values: dict[str, Any]) -> bool:
     return page is plan.plan_page or (page is save_batch and isinstance(ahead, Shop))
 
 
+def _is_second_click(page: Page) -> bool:
+    return page is own_data.withdraw_page and request.form.get("sure") == "yes"
+
+
 def _route(endpoint: str, page: Page, methods: str, rule: str, mailed: str | None = None) -> None:
     @in_browser.route(rule, endpoint=endpoint, methods=methods.split())
     def for_cookie(name: str, **values: Any) -> ResponseReturnValue:
         if trial := own_trial(name):
             return _serve(page, trial, values)
+        if _is_second_click(page):
+            return own_data.second_click_page()
         if page is save_batch:  # a script would take the landing page for "saved"
             abort(404)
         return redirect(url_for("landing.study", name=name), 303)
 
     @by_link.route(rule if mailed is None else mailed, endpoint=endpoint, methods=methods.split())
     def for_token(token: str, **values: Any) -> ResponseReturnValue:
-        return _serve(page, trial_for_token(token) or abort(404), values)
+        if trial := trial_for_token(token):
+            return _serve(page, trial, values)
+        return own_data.second_click_page() if _is_second_click(page) else abort(404)
 
 
 _route("step", step, "GET POST", "/<word:step_name>")
@@ -93,3 +101,6 @@ _route("progress", plan.save_progress, "POST", "/plan/progress")
 _route("calendar", plan.calendar_file, "GET", "/plan/calendar.ics")
 _route("ask_again", mail.ask_again, "POST", "/plan/ask-again")
 _route("stop", mail.stop_page, "GET POST", "/plan/stop", mailed="/stop")
+_route("data", own_data.data_page, "GET POST", "/plan/data")
+_route("data_file", own_data.data_file, "GET", "/plan/data.json")
+_route("withdraw", own_data.withdraw_page, "GET POST", "/plan/withdraw")

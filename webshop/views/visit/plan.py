@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from flask import Response, abort, current_app, g, redirect, request
+from flask import Response, abort, g, redirect, request
 from flask.typing import ResponseReturnValue
 
 from webshop import wording
@@ -20,6 +20,7 @@ from webshop.models.plans import (
     plan_marks,
     skipped_measures,
 )
+from webshop.views.current import settings
 from webshop.views.forms import Form
 from webshop.views.whereabouts import in_own_browser, onward, visit_url
 
@@ -33,10 +34,10 @@ def plan_page(trial: Trial) -> ResponseReturnValue:
         return _finished_page(trial)
     form = Form()
     if given := form.contact(trial.design, required=True):
-        correcting = in_own_browser() and trial.participant.address_given_at
+        correcting = in_own_browser() and trial.participant.has_address
         (contact.correct_address if correcting else contact.give_address)(trial, given)
         return redirect(visit_url(trial, "plan", _anchor="keep"), 303)
-    marked, settings = plan_marks(trial), current_app.config["SETTINGS"]
+    marked = plan_marks(trial)
     chosen, interactive = chosen_measures(trial, marked), trial.design.plan.interactive
     return form.page(
         "household/interactive_plan.html" if interactive else "household/plan.html",
@@ -44,10 +45,11 @@ def plan_page(trial: Trial) -> ResponseReturnValue:
         home=trial.home,
         correctable=contact.correctable_address(trial) if in_own_browser() else None,
         can_ask_follow_up=contact.can_ask_follow_up(trial),
+        can_give_address=contact.can_give_address(trial),
         chosen=chosen,
         counted=counted(chosen, trial.home),
         done=done_measures(trial, skipped_measures(trial), marked),
-        link=site_link(settings, "private.plan", token=trial.participant.token),
+        link=site_link(settings(), "private.plan", token=trial.participant.token),
         way_back=_way_back(),
         choices=choices(trial) if interactive else {},
         days=_days() if interactive else {},
@@ -91,7 +93,7 @@ def _finished_page(trial: Trial) -> ResponseReturnValue:
 
 
 def _way_back() -> str:
-    return site_link(current_app.config["SETTINGS"], "way_back.find")
+    return site_link(settings(), "way_back.find")
 
 
 def _days() -> dict[date, str]:

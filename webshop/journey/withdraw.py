@@ -1,0 +1,66 @@
+"""Erasing participants, with all that they said and did."""
+
+from contextlib import suppress
+
+from sqlalchemy import ColumnElement, delete, func, select, update
+
+from webshop.journey.trials import Erased, changing
+from webshop.mail.transports import delete_written
+from webshop.models.database import db
+from webshop.models.desk import LogEntry
+from webshop.models.outbox import Mail
+from webshop.models.participants import Address, Household, Participant, Trial
+from webshop.models.records import Answer, Choice, Event, FieldAnswer, FollowUp, Report, Response
+from webshop.models.scrub import scrub
+from webshop.settings import Settings
+
+
+def withdraw(trial: Trial, settings: Settings) -> None:
+    """All that stays is a count for its arm, which a report of the study must give."""
+    participant = trial.participant
+    with suppress(Erased), changing(trial):
+        study, arm = participant.study, participant.arms[0] if _was_assigned(trial) else ""
+        db.session.refresh(study, ["withdrawn"], with_for_update={"key_share": True})
+        study.withdrawn = study.withdrawn | {arm: study.withdrawn.get(arm, 0) + 1}
+        own = select(Mail.message_key).join(Trial).where(Trial.participant_id == participant.id)
+        for key in db.session.scalars(own):
+            delete_written(settings, key)
+        _forget_reasons(participant)
+        erase_participants(Participant.id == participant.id)
+    scrub()
+
+
+def erase_participants(*which: ColumnElement[bool]) -> None:
+    """Call inside a transaction."""
+    people = select(Participant.id).where(*which)
+    trials = select(Trial.id).where(Trial.participant_id.in_(people))
+    follow_ups = select(FollowUp.id).where(FollowUp.trial_id.in_(trials))
+    ends = select(func.min(Participant.household_id), func.max(Participant.household_id))
+    first, last = db.session.execute(ends.where(*which)).one()
+    if first is None:
+        return
+    # A household may take part in another study too.
+    in_use = select(Participant.id).where(Participant.household_id == Household.id).exists()
+    of_trials = (Mail, FollowUp, Answer, Choice, Event, Response, FieldAnswer)
+    for statement in (
+        delete(Report).where(Report.follow_up_id.in_(follow_ups)),
+        *(delete(table).where(table.trial_id.in_(trials)) for table in of_trials),
+        delete(Trial).where(Trial.participant_id.in_(people)),
+        delete(Address).where(Address.participant_id.in_(people)),
+        delete(Participant).where(*which),
+        delete(Household).where(Household.id.between(first, last), ~in_use),
+    ):
+        db.session.execute(statement.execution_options(synchronize_session=False))
+
+
+def _was_assigned(trial: Trial) -> bool:
+    own = Trial.participant_id == trial.participant_id
+    return bool(db.session.scalar(select(Trial.id).where(own, Trial.arm.is_not(None)).limit(1)))
+
+
+def _forget_reasons(participant: Participant) -> None:
+    """A researcher's reason for excluding someone is about that someone."""
+    number = participant.id
+    for action in (f"excluded participant {number}", f"included participant {number} again"):
+        about_them = LogEntry.action.startswith(f"{action}:")
+        db.session.execute(update(LogEntry).where(about_them).values(action=action))

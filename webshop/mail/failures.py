@@ -1,0 +1,46 @@
+"""What a mail server's refusal means: whose fault it is, and how to say it."""
+
+import re
+import smtplib
+from typing import Literal
+
+Stage = Literal["sender", "recipient", "message"]
+# Enhanced status codes (RFC 3463), and the words of servers that give none.
+STATUS = re.compile(r"[45]\.\d{1,3}\.\d{1,3}\b")
+THE_MAILBOX = re.compile(r"[45]\.(1\.(1|2|3|6|10)|2\.(1|2))\b")
+OUR_FAULT = re.compile(r"^5\.[3-7]\.|sender|relay|auth|helo|limit", re.IGNORECASE)
+
+
+class Refused(OSError):
+    """The server answered, and the connection can be used again."""
+
+    def __init__(self, stage: Stage, code: int, words: bytes) -> None:
+        self.stage, self.code, self.words = stage, code, words.decode(errors="replace")
+
+    @property
+    def is_about_the_recipient(self) -> bool:
+        """Servers also report our own faults, such as a missing login, at the recipient."""
+        if self.stage != "sender" and THE_MAILBOX.match(self.words):
+            return True
+        about_us = self.code in (530, 535) or OUR_FAULT.search(re.sub(r"\S+@\S+", "", self.words))
+        return self.stage == "recipient" and self.code >= 500 and not about_us
+
+
+def describe(error: OSError) -> str:
+    """Without the server's own words, which may repeat an address or a link."""
+    if isinstance(error, Refused):
+        status = STATUS.match(error.words)
+        what = "WATTNEXT_MAIL_FROM" if error.stage == "sender" else f"the {error.stage}"
+        return f"the mail server answered {error.code}{f' {status[0]}' if status else ''} to {what}"
+    if isinstance(error, smtplib.SMTPAuthenticationError):
+        return "the mail server refused the user name or password in WATTNEXT_SMTP_URL"
+    if isinstance(error, smtplib.SMTPResponseException):
+        return f"the mail server answered {error.smtp_code}"
+    return f"it could not be handed over ({error})"
+
+
+def servers_words(error: OSError) -> str:
+    if isinstance(error, Refused):
+        return error.words
+    said = getattr(error, "smtp_error", "")
+    return said.decode(errors="replace") if isinstance(said, bytes) else str(said)

@@ -1,0 +1,38 @@
+"""A test mail, sent at once and past the outbox."""
+
+from webshop.errors import UserError
+from webshop.mail.addresses import normalised
+from webshop.mail.compose import headed
+from webshop.mail.failures import describe, servers_words
+from webshop.mail.links import site_url
+from webshop.mail.outage import end_outage
+from webshop.mail.transports import NO_WAY_OUT, has_way_out, mail_folder, open_transport
+from webshop.models.database import db, transaction
+from webshop.models.desk import log
+from webshop.models.outbox import new_message_key
+from webshop.settings import Settings
+
+
+def send_test(settings: Settings, typed: str) -> str:
+    """Returns what to tell the one who asked."""
+    if not (recipient := normalised(typed.strip())):
+        raise UserError("Enter an e-mail address like name@example.org.")
+    if not has_way_out(settings):
+        raise UserError(NO_WAY_OUT)
+    message = headed(settings, "Wattnext", recipient, "A test from Wattnext", new_message_key())
+    message.set_content(f"Mail works. Links in households' mail start with {site_url(settings)}\n")
+    db.session.commit()
+    try:
+        with open_transport(settings) as deliver:
+            deliver(message)
+    except OSError as error:
+        words = servers_words(error)[:500]
+        raise UserError(
+            f"The test mail was not sent: {describe(error)}.\n{words}".strip()
+        ) from None
+    with transaction():
+        end_outage()
+        log("sent a test mail")
+    if not settings.smtp_url:
+        return f"No mail server is set, so the test mail was written to {mail_folder(settings)}."
+    return "The mail server accepted the test mail. Check that it arrives, and not as spam."
