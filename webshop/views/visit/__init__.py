@@ -11,7 +11,7 @@ from webshop.designs.schema import AboutHome, Information, Questions, Shop
 from webshop.journey.trials import trial_for_token
 from webshop.language import _
 from webshop.models.participants import Trial
-from webshop.views.audience import address_household, address_visitor
+from webshop.views.audience import address_household
 from webshop.views.errors import message_page
 from webshop.views.visit import mail, own_data, plan
 from webshop.views.visit.home import home_page
