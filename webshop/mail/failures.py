@@ -26,6 +26,10 @@ class Refused(OSError):
         return self.stage == "recipient" and self.code >= 500 and not about_us
 
 
+class Unwritable(OSError):
+    """A fault of ours in one mail."""
+
+
 def describe(error: OSError) -> str:
     """Without the server's own words, which may repeat an address or a link."""
     if isinstance(error, Refused):
@@ -36,7 +40,9 @@ def describe(error: OSError) -> str:
         return "the mail server refused the user name or password in WATTNEXT_SMTP_URL"
     if isinstance(error, smtplib.SMTPResponseException):
         return f"the mail server answered {error.smtp_code}"
-    return f"it could not be handed over ({error})"
+    if isinstance(error, Unwritable):
+        return "a mail could not be written; the log has the details"
+    return f"the connection to the mail server failed ({error.strerror or error})"
 
 
 def servers_words(error: OSError) -> str:

@@ -13,7 +13,7 @@ from sqlalchemy.exc import OperationalError
 from webshop.errors import UserError
 from webshop.mail.attempts import begin_attempt, next_due, note_failure, note_sent
 from webshop.mail.compose import compose
-from webshop.mail.failures import Refused, describe
+from webshop.mail.failures import Refused, Unwritable, describe
 from webshop.mail.outage import current_outage, note_outage
 from webshop.mail.transports import NO_WAY_OUT, Deliver, has_way_out, open_transport
 from webshop.mail.turn import sending_turn
@@ -106,7 +106,7 @@ def _write_and_deliver(mail: Mail, recipient: str, settings: Settings, deliver: 
         message = compose(mail, recipient, settings)
     except Exception as error:  # one mail that cannot be written must not stop the rest
         log.exception("Mail %s could not be written", mail.id)
-        raise OSError("writing it failed; see the log") from error
+        raise Unwritable from error
     db.session.commit()
     deliver(message)
 
@@ -117,9 +117,9 @@ def _failed(this: Round, mail: Mail, error: OSError) -> bool:
         this.deferred += 1
     else:
         this.refused += 1
-    if isinstance(error, Refused):
-        if error.stage == "sender":
-            raise error
+    if isinstance(error, Refused) and error.stage == "sender":
+        raise error
+    if isinstance(error, Refused | Unwritable):
         return True
     this.breaks += 1
     if this.breaks >= BREAKS_IN_A_ROW:
