@@ -27,8 +27,8 @@ from webshop.settings import Settings
 PANEL = {"via": "panel", "id_parameter": "PID", "completion_code": "DONE42"}
 
 
-def cookie(visitor):
-    return visitor.client.get_cookie("wattnext").value
+def cookie(visitor, name="wattnext", path="/"):
+    return visitor.client.get_cookie(name, path=path).value
 
 
 def link_to(address, mails):
@@ -76,7 +76,7 @@ def today(site, mailbox):
     return {
         "private_link": link_to("waiting@example.org", mailbox.plans),
         "cookie_in_shop": cookie(in_shop),
-        "cookie_at_desk": cookie(researcher(site, "ann")),
+        "cookie_at_desk": cookie(researcher(site, "ann"), "wattnext_desk", "/desk"),
         "account_link": link_in(site.run("account", "add", "bob")),
         "unused_invitation": unused.geturl(),
     }
