@@ -19,6 +19,6 @@ def create_app(settings: Settings | None = None) -> Flask:
     except OSError as error:
         raise UserError(f"Cannot keep data in {settings.instance}: {error.strerror}.") from None
     with app.app_context():
-        app.secret_key = prepare_instance()
+        app.secret_key = prepare_instance(settings)
     views.register(app, settings)
     return app

@@ -6,7 +6,9 @@ Each release left a dump of a database that it filled with test households, and 
 
 import gzip
 import json
+import os
 import sqlite3
+import subprocess
 from contextlib import closing
 from datetime import datetime
 from io import BytesIO
@@ -14,14 +16,14 @@ from pathlib import Path
 
 import pytest
 import time_machine
-from alembic import command
-from alembic.config import Config
+from alembic.script import ScriptDirectory
 from PIL import Image
 from sqlalchemy import MetaData, create_engine, func, make_url, select
 
 from tests.support.desk import PASSWORD, Researcher
-from tests.support.site import days_later
+from tests.support.site import WATTNEXT, days_later
 from tests.support.smtp import body, main_link
+from tests.support.storage import everything, kept
 from webshop.models import migrations
 
 HERE = Path(__file__).parent
@@ -38,9 +40,7 @@ def copy_to_postgresql(path, url):
     tables = MetaData()
     tables.reflect(source)
     with source.connect() as old, target.begin() as new:
-        config = Config(attributes={"connection": new})
-        config.set_main_option("script_location", str(Path(migrations.__file__).parent))
-        command.upgrade(config, old.scalar(select(tables.tables["alembic_version"])))
+        migrations.upgrade(new, old.scalar(select(tables.tables["alembic_version"])))
         for table in tables.sorted_tables:
             rows = [dict(row) for row in old.execute(select(table)).mappings()]
             if rows and table.name != "alembic_version":
@@ -48,6 +48,7 @@ def copy_to_postgresql(path, url):
                 if "id" in table.c:
                     sequence = func.pg_get_serial_sequence(table.name, "id")
                     new.execute(select(func.setval(sequence, max(row["id"] for row in rows))))
+    source.dispose()
     target.dispose()
 
 
@@ -90,7 +91,7 @@ def test_links_cookies_and_queued_mail_still_work(site, left, mailbox):
 @pytest.mark.parametrize("left", RELEASES[1:], indirect=True)
 def test_accounts_invitations_logos_and_later_rounds_still_work(site, left, mailbox):
     ann = site.visitor()
-    ann.client.set_cookie("wattnext", left["cookie_at_desk"])
+    ann.client.set_cookie("wattnext_desk", left["cookie_at_desk"])
     assert ann.open("/desk/accounts").step == "accounts" and "bob" in ann.text
     bob = Researcher(site.app).open(left["account_link"])
     assert bob.press("password", password=PASSWORD, again=PASSWORD).open("/desk/log").step == "log"
@@ -117,3 +118,43 @@ def test_the_upgrade_step_adds_the_advice_and_keeps_what_the_scale_learnt(site, 
     assert site.visitor().consent(study="advice").step == "home"
     newest = len(site.run("scale", "list").splitlines())
     assert newest > 2 and difficulties(newest) == difficulties(2) != difficulties(1)
+
+
+def test_the_migrations_file_names_give_their_order():
+    scripts = ScriptDirectory(migrations.FOLDER).walk_revisions()
+    assert [script.revision for script in scripts][::-1] == migrations.REVISIONS
+
+
+@pytest.mark.parametrize("left", ["0.1.0"], indirect=True)
+def test_an_upgrade_follows_a_backup_which_restores_to_the_same_site(site, left):
+    before, folder = everything(site), site.settings.instance / "backups"
+    folder.write_text("in the way")
+    assert "not upgraded" in site.run("study", "list", succeeds=False)
+    assert everything(site) == before
+    folder.unlink()
+    site.run("study", "list")
+    upgraded, [copy] = everything(site), kept(site)
+    site.run("study", "close", "tailoring")
+    assert kept(site) == [copy]
+    site.run("restore", copy, "--replace")
+    assert everything(site) == upgraded != before
+
+
+def test_a_backup_leaves_an_earlier_releases_database_as_it_is(site, left, tmp_path):
+    before = everything(site)
+    site.run("backup", tmp_path / "b")
+    assert everything(site) == before
+    new = site.with_settings(instance=tmp_path / "new", database_url="")
+    new.run("restore", tmp_path / "b")
+    assert new.export()["choices"] == site.export()["choices"] != []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("left", ["0.1.0"], indirect=True)
+def test_processes_that_start_together_upgrade_once(site, left):
+    command, environment = [WATTNEXT, "study", "list"], os.environ | site.environment
+    starts = [subprocess.Popen(command, env=environment) for _ in range(6)]
+    assert [start.wait(120) for start in starts] == [0] * 6
+    [copy] = kept(site)
+    with closing(sqlite3.connect(copy)) as database:
+        assert database.execute("SELECT * FROM alembic_version").fetchall() == [("0001",)]

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from webshop.cli.account import account, log, setup
+from webshop.cli.backup import backup, restore
 from webshop.cli.calibrate import calibrate
 from webshop.cli.catalogue import catalogue
 from webshop.cli.export import export
@@ -24,9 +25,15 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except UserError as error:
             raise click.ClickException(str(error)) from None
+        except Exception as error:
+            from webshop.models.trouble import storage_trouble
+
+            if cause := storage_trouble(error):
+                raise click.ClickException(f"Stopped, as {cause}.") from None
+            raise
 
 
-SITE = [serve, demo, send_due, send_test, setup, account, log, run_job]
+SITE = [serve, demo, send_due, send_test, backup, restore, setup, account, log, run_job]
 STUDIES = [study, participant, simulate, export, summary]
 MATERIALS = [catalogue, homes, scale, calibrate]
 

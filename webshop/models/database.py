@@ -1,11 +1,15 @@
 """Connections and transactions that behave alike on SQLite and PostgreSQL."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime
-from sqlite3 import Connection as SQLiteConnection
-from typing import ClassVar
+from importlib.util import find_spec
+from pathlib import Path
+from time import monotonic, sleep
+from typing import Any, ClassVar
+from weakref import finalize
 
 from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
@@ -15,8 +19,11 @@ from sqlalchemy import (
     Connection,
     DateTime,
     Dialect,
+    Engine,
     MetaData,
+    NullPool,
     TypeDecorator,
+    create_engine,
     event,
     make_url,
 )
@@ -24,7 +31,12 @@ from sqlalchemy.exc import ArgumentError
 from sqlalchemy.orm import DeclarativeBase
 
 from webshop.errors import UserError
+from webshop.models.in_use import IN_USE_LOCK, share_folder
+from webshop.models.trouble import LOCKED, storage_trouble
 from webshop.settings import Settings
+
+LOCK_SECONDS = 30
+CONNECT_SECONDS = 10
 
 # Simulated households live through weeks in a few seconds.
 simulated_time: ContextVar[datetime | None] = ContextVar("simulated_time", default=None)
@@ -69,21 +81,29 @@ db = SQLAlchemy(metadata=Base.metadata, session_options={"expire_on_commit": Fal
 
 
 def connect(app: Flask, settings: Settings) -> None:
-    url = _url(settings)
-    on_sqlite = url.get_backend_name() == "sqlite"
+    url = database_url(settings)
+    app.extensions["release_folder"] = finalize(app, share_folder(settings.instance))
+    create_privately(url)
     app.config["SQLALCHEMY_DATABASE_URI"] = url
-    app.config["SQLALCHEMY_ENGINE_OPTIONS"] = {
-        "hide_parameters": True,  # or an error would log addresses and tokens
-        **({"connect_args": {"timeout": 30}} if on_sqlite else {"pool_pre_ping": True}),
-    }
-    try:
-        db.init_app(app)
-    except ModuleNotFoundError:
-        raise UserError("PostgreSQL needs its driver: pip install '.[postgresql]'") from None
-    if on_sqlite:
-        with app.app_context():
-            event.listen(db.engine, "connect", _configure_sqlite)
-            event.listen(db.engine, "begin", _begin_sqlite)
+    app.config["SQLALCHEMY_ENGINE_OPTIONS"] = _options(url)
+    db.init_app(app)
+    with app.app_context():
+        _configure(db.engine)
+
+
+def disconnect(app: Flask) -> None:
+    with app.app_context():
+        db.engine.dispose()
+    app.extensions["release_folder"]()
+
+
+@contextmanager
+def own_connection(url: URL, **options: object) -> Iterator[Connection]:
+    """One transaction, apart from any app."""
+    engine = create_engine(url, poolclass=NullPool, execution_options=options, **_options(url))
+    _configure(engine)
+    with engine.begin() as connection:
+        yield connection
 
 
 @contextmanager
@@ -106,18 +126,17 @@ def snapshot() -> None:
         db.session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
 
 
-def _url(settings: Settings) -> URL:
+def database_url(settings: Settings) -> URL:
     if not settings.database_url:
-        path = settings.instance / "wattnext.sqlite"
-        if not path.exists():
-            path.touch(mode=0o600)  # it will hold addresses
-        return URL.create("sqlite", database=str(path))
+        return sqlite_url(settings.instance / "wattnext.sqlite")
     try:
         url = make_url(settings.database_url)
         if url.get_backend_name() in ("postgres", "postgresql"):
+            if not find_spec("psycopg"):
+                raise UserError("PostgreSQL needs its driver: pip install '.[postgresql]'")
             return url.set(drivername="postgresql+psycopg")
         if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
-            return url
+            return url.set(database=str(settings.instance / str(url.database)))  # if relative
     except (ArgumentError, ValueError):
         pass
     raise UserError(
@@ -125,10 +144,59 @@ def _url(settings: Settings) -> URL:
     )
 
 
-def _configure_sqlite(connection: SQLiteConnection, _record: object) -> None:
+def sqlite_url(path: Path) -> URL:
+    return URL.create("sqlite", database=str(path))
+
+
+def sqlite_file(url: URL) -> Path | None:
+    return Path(str(url.database)) if url.get_backend_name() == "sqlite" else None
+
+
+def create_privately(url: URL) -> None:
+    if (path := sqlite_file(url)) and not path.exists():
+        path.touch(mode=0o600)  # it will hold addresses
+
+
+def _options(url: URL) -> dict[str, Any]:
+    options = {"hide_parameters": True}  # or an error would log addresses and tokens
+    if sqlite_file(url):
+        return options | {"connect_args": {"timeout": LOCK_SECONDS}}
+    patience = url.query.get("connect_timeout", CONNECT_SECONDS)
+    return options | {"pool_pre_ping": True, "connect_args": {"connect_timeout": patience}}
+
+
+def _configure(engine: Engine) -> None:
+    if engine.name == "sqlite":
+        event.listen(engine, "connect", _configure_sqlite)
+        event.listen(engine, "begin", _begin_sqlite)
+    else:
+        event.listen(engine, "connect", _configure_postgresql)
+
+
+def _configure_postgresql(connection: Any, _record: object) -> None:
+    connection.execute(f"SELECT pg_advisory_lock_shared({IN_USE_LOCK})")
+    connection.execute(f"SET lock_timeout = {LOCK_SECONDS * 1000}")
+    connection.commit()
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # the driver would not begin a transaction for a SELECT
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+    _use_wal(connection)
+    for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _use_wal(connection: sqlite3.Connection) -> None:
+    """When two processes switch a new file at once, SQLite fails one without waiting."""
+    deadline = monotonic() + LOCK_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if storage_trouble(error) != LOCKED or monotonic() > deadline:
+                raise
+            sleep(0.02)
 
 
 def _begin_sqlite(connection: Connection) -> None:
@@ -136,5 +204,6 @@ def _begin_sqlite(connection: Connection) -> None:
     if options.get("alters_tables"):
         # SQLite alters a table by dropping and rebuilding it, and takes this only before BEGIN.
         connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
+        connection.exec_driver_sql("PRAGMA busy_timeout=3600000")  # for another's long migration
     # A reader that turns writer fails at once when it is overtaken; IMMEDIATE waits its turn.
     connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writes") else "BEGIN")

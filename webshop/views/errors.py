@@ -1,6 +1,6 @@
 """Error pages that tell a household what to do next."""
 
-from flask import Flask, current_app, g, render_template, request, url_for
+from flask import Flask, current_app, g, make_response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import (
@@ -13,6 +13,7 @@ from werkzeug.exceptions import (
 
 from webshop.errors import UserError
 from webshop.language import _
+from webshop.models.trouble import storage_trouble
 from webshop.views.audience import address_visitor
 
 
@@ -46,7 +47,27 @@ def _explain(error: Exception) -> ResponseReturnValue:
         return message_page(_("That was too much to send"), advice, 413)
     if isinstance(error, HTTPException):
         return message_page(failed, retry, error.code or 400)
+    for shown in ("study", "organiser"):  # drawing them can need the database
+        g.pop(shown, None)
+    if cause := storage_trouble(error):
+        return _unavailable(cause)
     # Flask would log the path, and a private link's path is its secret.
     current_app.logger.error("%s %s failed", request.method, request.endpoint, exc_info=error)
     advice = _("What you sent before this page is safe. Please try again in a minute.")
     return message_page(_("Something went wrong on our side"), advice, 500)
+
+
+def _unavailable(cause: str) -> ResponseReturnValue:
+    current_app.logger.error("%s %s failed: %s", request.method, request.endpoint, cause)
+    if request.method == "POST":
+        title = _("Your answer was not saved")
+        advice = _(
+            "We cannot store anything right now. What you sent before this page is safe. "
+            "Keep this page open, and reload it in a few minutes to try again."
+        )
+    else:
+        title = _("Something went wrong on our side")
+        advice = _("What you sent before this page is safe. Please try again in a minute.")
+    response = make_response(message_page(title, advice, 503))
+    response.headers["Retry-After"] = "60"
+    return response
