@@ -1,16 +1,18 @@
 """Starting, backing up and restoring, beside other real processes."""
 
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
+import requests
 
 from tests.support.programs import wait_for
 from tests.support.site import WATTNEXT
-from tests.support.storage import everything
+from tests.support.storage import everything, small_disk
 
 pytestmark = pytest.mark.slow
 
@@ -66,3 +68,18 @@ def test_a_restore_is_refused_under_a_server_even_if_its_database_is_gone(local_
         assert "in use" in local_site.run("restore", tmp_path / "b", succeeds=False)
         (tmp_path / "moved").rename(local_site.settings.instance / "wattnext.sqlite")
     local_site.run("restore", tmp_path / "b")  # a site that was only served holds no data
+
+
+def test_a_server_and_its_scheduler_outlast_a_full_disk(local_site):
+    with small_disk(local_site.settings.instance) as disk, local_site.serve() as server:
+        browser, url = requests.Session(), f"{server.url}/s/tailoring"
+        page = browser.get(url).text
+        hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', page))
+        form = hidden | {"consent": "yes"}
+        disk.fill()
+        assert browser.post(url, form).status_code == 503
+        browser.get(url)
+        wait_for(lambda: "chore" in server.log.read_text())
+        disk.free()
+        assert browser.post(url, form).url.endswith("/questions")
+        assert len(everything(local_site)["participant"]) == 1

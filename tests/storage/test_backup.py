@@ -44,29 +44,16 @@ def test_a_site_moves_to_the_other_database_with_its_links_cookies_and_mail(
     assert [mail["To"] for mail in mailbox.follow_ups] == ["ann@example.org"]
 
 
-def test_numbers_that_were_given_out_are_not_given_again(site, other_kind, backup, tmp_path):
-    """Tables are only ever asked for their next number, so it holds for any that counts."""
+def test_an_erased_participants_number_is_not_given_again(site, other_kind, backup, tmp_path):
     site.run("restore", backup)
-    if site.settings.database_url:
-        execute(site, "SELECT setval('participant_id_seq', 41)")
-    else:
-        execute(
-            site,
-            "CREATE TABLE counts (id INTEGER PRIMARY KEY AUTOINCREMENT)",  # makes sqlite_sequence
-            "DELETE FROM sqlite_sequence WHERE name = 'participant'",
-            "INSERT INTO sqlite_sequence VALUES ('participant', 41)",
-        )
-    site.run("backup", tmp_path / "b")
+    site.run("participant", "erase", "ann@example.org", "--yes")
+    assert "0 participant(s)" in site.run("backup", tmp_path / "b")
     for target in (site, other_kind):
         target.run("restore", tmp_path / "b", "--replace")
+        target.visitor().consent("bob@example.org").answer().finish("heat-pump")
         with outside(target) as connection:
-            schema = text("SELECT sql FROM sqlite_master WHERE name = 'participant'")
-            counts = target.settings.database_url or "AUTOINCREMENT" in connection.scalar(schema)
-        target.visitor().consent()
-        with outside(target) as connection:
-            assert connection.scalar(text("SELECT max(id) FROM participant")) == (
-                42 if counts else 2
-            )
+            for table in ("participant", "trial", "mail"):
+                assert connection.scalar(text(f"SELECT min(id) FROM {table}")) > 1
 
 
 def test_a_backup_neither_waits_for_a_writer_nor_takes_its_unfinished_work(site, backup, tmp_path):
