@@ -39,10 +39,10 @@ def export(
                 (staging / name).replace(folder / name)
         _remove_leftovers(folder, counts)
     except OSError as error:
-        raise UserError(
-            f"Cannot write the export to {folder}: {error.strerror}. "
-            "If a spreadsheet has one of its files open, close it."
-        ) from None
+        refusal = f"Cannot write the export to {folder}: {error.strerror}."
+        if isinstance(error, PermissionError):
+            refusal += " If a spreadsheet has one of its files open, close it."
+        raise UserError(refusal) from None
     return counts
 
 

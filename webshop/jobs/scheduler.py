@@ -10,6 +10,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from flask import Flask
 from sqlalchemy.exc import OperationalError
 
+from webshop.backup.automatic import delete_old_backups
 from webshop.errors import UserError
 from webshop.jobs.background import delete_old_results
 from webshop.jobs.learning import recalibrate_if_due
@@ -17,6 +18,7 @@ from webshop.jobs.ticks import TICK, start_ticking
 from webshop.journey.arrivals import store_arrivals
 from webshop.journey.retention import erase_spent_addresses
 from webshop.mail.sender import send_unless_busy
+from webshop.models.trouble import first_line
 from webshop.settings import Settings
 from webshop.studies.previews import delete_old_previews
 from webshop.watch.health import troubles
@@ -35,7 +37,7 @@ def start_scheduler(app: Flask, settings: Settings) -> BackgroundScheduler:
         except UserError as trouble:
             log.error("%s", trouble)
         except OperationalError as error:
-            log.error("A chore must wait for the database: %s", error.orig)
+            log.error("A chore must wait for the database: %s", first_line(error))
 
     def send() -> None:
         # Not a daemon: a worker that is told to stop finishes the mail in hand, and no more.
@@ -52,6 +54,7 @@ def start_scheduler(app: Flask, settings: Settings) -> BackgroundScheduler:
         log_troubles: TIDY_TICK,
         erase_spent_addresses: TIDY_TICK,
         delete_old_previews: TIDY_TICK,
+        partial(delete_old_backups, settings): TIDY_TICK,
         partial(delete_old_results, settings): TIDY_TICK,
     }
     return start_ticking({send: TICK} | {partial(run, c): every for c, every in chores.items()})

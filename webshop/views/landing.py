@@ -82,14 +82,14 @@ def _resume(trial: Trial, key: str, entry: Entry) -> ResponseReturnValue:
         return form.page("household/resume.html")
     _become(key)
     if trial.participant.browser_key != key and not move_to_browser(trial, key, entry):
-        session["by_id"], g.by_id = trial.participant_id, True
+        session["entered_as"], g.by_id = (trial.participant.study.name, entry.external_id), True
     return onward(trial)
 
 
 def _become(key: str) -> None:
-    if session["browser"] != key or "by_id" in session or "guest" in session:
+    if session["browser"] != key or "entered_as" in session or "guest" in session:
         session["browser"] = key
-        session.pop("by_id", None)
+        session.pop("entered_as", None)
         session.pop("guest", None)
 
 

@@ -8,8 +8,9 @@ from flask import g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from webshop.designs.schema import Shop, Step
-from webshop.journey.trials import trial_for_token, trial_in_browser, trial_of
+from webshop.journey.trials import trial_for_id, trial_for_token, trial_in_browser, trial_of
 from webshop.models.participants import Trial
+from webshop.models.studies import study_named
 
 
 def browser_key() -> str:
@@ -29,8 +30,10 @@ def own_trial(study_name: str) -> Trial | None:
     guest = trial_for_token(session["guest"]) if "guest" in session else None
     if guest and guest.participant.study.name == study_name:
         return guest
-    by_id = trial_of(session["by_id"]) if "by_id" in session else None
-    if by_id and by_id.participant.study.name == study_name:
+    # Not by the participant's number, which a restore can give to someone else.
+    name, external_id = session.get("entered_as", (None, None))
+    study = study_named(name) if name == study_name else None
+    if study and (by_id := trial_for_id(study, external_id)):
         g.by_id = True
         return by_id
     return trial_in_browser(study_name, session["browser"]) if "browser" in session else None
