@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from email.utils import parseaddr
 from ipaddress import ip_address
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from platformdirs import user_data_path
 
@@ -31,6 +31,8 @@ class Settings:
     def __post_init__(self) -> None:
         _check_url("WATTNEXT_BASE_URL", self.base_url, "https://example.org", "http", "https")
         _check_url("WATTNEXT_SMTP_URL", self.smtp_url, "smtp://example.org:587", "smtp", "smtps")
+        if not unquote(self.smtp_url).isascii():
+            raise UserError("The user name and password in WATTNEXT_SMTP_URL must be plain ASCII.")
         if not re.fullmatch(r"([1-9][0-9]{0,5})?", self.mail_per_minute):
             raise UserError("WATTNEXT_MAIL_PER_MINUTE must be a whole number, such as 30.")
         sender = parseaddr(self.mail_from)[1]

@@ -3,9 +3,11 @@
 import ssl
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import timedelta
 from threading import Event
 
+import psycopg
 import pytest
 import trustme
 from aiosmtpd.smtp import AuthResult
@@ -16,7 +18,8 @@ from tests.support.site import days_later
 from tests.support.smtp import body, main_link
 from webshop.errors import UserError
 from webshop.jobs import ticks
-from webshop.mail import compose, sender, transports
+from webshop.mail import attempts, compose, sender, transports
+from webshop.mail.turn import SENDER_LOCK
 from webshop.settings import Settings
 
 MINUTE, HOUR = 1 / 24 / 60, 1 / 24
@@ -87,20 +90,63 @@ def test_retries_back_off_but_never_beyond_an_hour(mailing, mailbox):
 
 
 @pytest.mark.parametrize(
-    ("reply", "given_up"), [("450 4.1.2 Domain not found", True), ("451 4.3.0 Broken", False)]
+    ("replies", "others_go", "given_up"),
+    [
+        (["450 4.1.2 Domain not found"] * 3, False, True),
+        (["451 4.3.0 Broken"] * 3, False, False),
+        (["550 Go away"] * 3, True, True),
+        (["554 5.7.1 Relay access denied"] * 3, True, False),
+        (["554 5.7.1 Relay access denied"] * 2 + ["450 Greylisted"], True, False),
+    ],
 )
-def test_two_weeks_of_deferral_end_a_bad_address_but_not_a_broken_server(
-    mailing, mailbox, reply, given_up
+def test_lasting_failure_ends_a_bad_address_but_not_a_fault_of_ours(
+    mailing, mailbox, monkeypatch, replies, others_go, given_up
 ):
-    finish(mailing, "ann")
-    mailbox.reply_to_all = reply
-    for hour in range(14 * 24):
-        with days_later(hour * 1.01 * HOUR):
+    monkeypatch.setattr(attempts, "TRIES_IN_TWO_WEEKS", len(replies))
+    finish(mailing, "ann", *["bob"] * others_go)
+    for hour, reply in enumerate(replies):
+        mailbox.refusals = {"ann@example.org": reply}
+        with days_later(hour * HOUR):
             send(mailing)
-    with days_later(15):
-        assert (health(mailing) == "ok") == given_up
-        mailbox.reply_to_all = None
-        assert send(mailing).sent.total() == (not given_up)
+    mailbox.refusals = {}
+    with days_later(1):
+        assert (send(mailing).sent.total(), health(mailing)) == (not given_up, "ok")
+
+
+def test_many_addresses_that_break_the_connection_starve_no_one(mailing, mailbox):
+    with days_later(-29):
+        for name in [*"abcdefg", "fine"]:
+            mailing.visitor().consent(f"{name}@example.org")
+    mailbox.hangs_up_on = {f"{name}@example.org" for name in "abcdefg"}
+    for minutes in (0, 2, 6):
+        with days_later(minutes * MINUTE), suppress(UserError):
+            tick(mailing)
+    assert [mail["To"] for mail in mailbox.messages] == ["fine@example.org"]
+
+
+def test_an_outage_is_no_trouble_once_no_mail_waits(mailing, mailbox):
+    finish(mailing, "ann")
+    mailbox.stop()
+    mailing.run("send-due", succeeds=False)
+    assert "held up" in health(mailing)
+    mailing.run("participant", "stop-mail", "ann@example.org")
+    assert health(mailing) == "ok"
+
+
+@pytest.mark.parametrize("site", ["postgresql"], indirect=True)
+def test_a_sender_that_loses_its_lock_stops(site, mailbox):
+    def cut_the_lock():
+        mailbox.while_receiving = None
+        with psycopg.connect(site.settings.database_url) as connection:
+            ours = "SELECT pg_terminate_backend(pid, 5000) FROM pg_locks WHERE objid = %s"
+            connection.execute(ours, [SENDER_LOCK])
+
+    finish(site, *"abc")
+    mailbox.while_receiving = cut_the_lock
+    assert "database is not available" in site.run("send-due", succeeds=False)
+    assert len(mailbox.messages) == 1
+    site.run("send-due")
+    assert len({mail["To"] for mail in mailbox.messages}) == len(mailbox.messages) == 3
 
 
 def test_an_address_that_breaks_the_connection_or_the_template_holds_up_no_one(
@@ -223,6 +269,8 @@ def test_a_server_elsewhere_gets_30_a_minute_by_default(tmp_path):
     assert Settings(tmp_path, smtp_url="smtp://example.org").seconds_between_mails == 2
     with pytest.raises(UserError, match="whole number"):
         Settings(tmp_path, mail_per_minute="fast")
+    with pytest.raises(UserError, match="ASCII"):
+        Settings(tmp_path, smtp_url="smtp://me:caf%C3%A9@example.org")
 
 
 def test_a_stranger_cannot_be_flooded_by_any_spelling_or_by_withdrawing_in_between(site, mailbox):

@@ -38,7 +38,8 @@ def test_a_household_downloads_all_its_own_data_and_no_one_elses(site, mailbox):
 
     # The next person at that browser gets to the plan, but not to the address.
     at_browser = download(browser.follow("Privacy and your data"))
-    assert at_browser | {"email": "ann@example.org"} == mailed != at_browser
+    assert at_browser | {"email": "ann@example.org", "mail": mailed["mail"]} == mailed
+    assert "ann@" not in json.dumps(at_browser) and "mail" not in at_browser
     with_plans_link = site.visitor().open(main_link(mailbox.plans[0]) + "/plan/data?k=guess")
     assert "ann@" not in json.dumps(download(with_plans_link))
 
@@ -181,5 +182,7 @@ def test_a_closed_study_can_be_erased_whole(site):
     command = ("study", "delete", "old", "--with-participants", "--yes")
     assert "close it" in site.run(*command, succeeds=False)
     site.run("study", "close", "old")
+    site.run("participant", "exclude", "old", 1, "--reason", "Is my zymurgist")
     site.run(*command)
+    assert "zymurgist" not in site.run("log")
     assert filled_tables(site) <= ABOUT_THE_SITE

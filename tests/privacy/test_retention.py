@@ -5,7 +5,7 @@ from sqlalchemy import select
 
 from tests.support.desk import opened
 from tests.support.site import days_later
-from tests.support.smtp import main_link
+from tests.support.smtp import body, main_link
 from tests.support.stored import filled_tables, on_disk, took_part
 from webshop.models.database import db
 from webshop.models.participants import Address
@@ -34,6 +34,16 @@ def test_each_goes_with_its_last_mail(site, mailbox):
     assert "address_use" in filled_tables(site)
     kept_after(site, 59)
     assert "address_use" not in filled_tables(site)
+
+
+def test_one_that_finishes_after_its_address_went_can_give_it_again(local_site, mailbox):
+    site = local_site.with_settings(smtp_url=mailbox.url)
+    visitor = site.visitor().consent("ann@example.org", follow_up=False).answer()
+    assert kept_after(site, 29) == []
+    with days_later(30):
+        assert not visitor.finish().values("[name=follow_up]")
+        visitor.submit({"email": "ann@example.org"}, "#keep form")
+    assert (kept_after(site, 31), len(mailbox.plans)) == ([], 1)
 
 
 def test_not_while_a_mail_is_held_up_or_a_reminder_is_to_come(site, mailbox):
@@ -67,6 +77,8 @@ def test_an_interactive_plan_keeps_it_30_days_and_can_then_be_given_one_again(si
             {"email": "new@example.org", "follow_up": "yes"}, "#keep form"
         )
         assert "ask you how it went" in back.send(form).send(form).text
+        old_link = body(mailbox.plans[0]).split()[-1].replace("/data?", "/data.json?")
+        assert "new@" not in back.client.get(old_link).text
     assert kept_after(site, 90) == ["new"]
     assert [mail["To"][:3] for mail in mailbox.follow_ups] == ["ann", "new"]
     assert site.export("rounds")["participants"][0]["address_given"] == "at_start"

@@ -58,8 +58,10 @@ def send_due() -> None:
 
     open_instance()
     settings = Settings.from_environment()
-    outcome = sender.send_due(settings)
-    erase_spent_addresses()
+    try:
+        outcome = sender.send_due(settings)
+    finally:
+        erase_spent_addresses()
     how = "Sent" if settings.smtp_url else f"Written to {mail_folder(settings)}"
     plans, follow_ups = outcome.sent[MailKind.PLAN], outcome.sent[MailKind.FOLLOW_UP]
     reminders = outcome.sent[MailKind.REMINDER]

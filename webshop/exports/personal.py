@@ -31,7 +31,8 @@ def personal_data(
         "contact": participant.study.organiser.contact,
         "email": _address(participant, with_address),
         **({} if whole else {"note": LEFT_OUT}),
-        "mail": _mail(participant),
+        # Whether mail went says how much that mailbox has had, which is for its owner to know.
+        **({"mail": _mail(participant)} if whole or with_address else {}),
     }
     meanings, mentioned = {}, set()
     for table in (Table("visits", visits.case_columns), *LONG_TABLES):

@@ -36,9 +36,13 @@ class Contact:
 
 
 def can_give_address(trial: Trial) -> bool:
-    """If it gave none at the start, or is back for another round after its address was erased."""
-    participant, design = trial.participant, trial.design
-    again = participant.address_erased_at and design.follow_up.next_round
+    """If it gave none at the start, or has carried on since its address was erased."""
+    participant, design, erased = (
+        trial.participant,
+        trial.design,
+        trial.participant.address_erased_at,
+    )
+    again = erased and (design.follow_up.next_round or (trial.finished_at or erased) > erased)
     fits = design.asks_address and not participant.screened_out
     return fits and bool(again or not participant.address_given_at)
 
@@ -89,7 +93,11 @@ def given_before(folded: str, study_id: int) -> str:
 
 def can_ask_follow_up(trial: Trial) -> bool:
     """Where there are rounds, each follow-up is the household's own choice."""
-    if trial.closed or not (trial.design.follow_up.next_round and trial.participant.has_address):
+    return trial.participant.has_address and round_lacks_follow_up(trial)
+
+
+def round_lacks_follow_up(trial: Trial) -> bool:
+    if trial.closed or not trial.design.follow_up.next_round:
         return False
     return not db.session.scalar(select(FollowUp.id).where(FollowUp.trial_id == trial.id))
 
@@ -134,9 +142,10 @@ def correct_address(trial: Trial, contact: Contact) -> None:
 
 
 def stop_mail(trial: Trial) -> None:
-    with changing(trial):
-        erase_address(trial)
-    scrub()
+    if trial.participant.has_address:
+        with changing(trial):
+            erase_address(trial)
+        scrub()
 
 
 def erase_address(trial: Trial) -> None:

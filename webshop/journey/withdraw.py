@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
-from sqlalchemy import ColumnElement, delete, func, select, update
+from sqlalchemy import ColumnElement, delete, func, select
 
 from webshop.journey.trials import Erased, changing
 from webshop.mail.transports import delete_written
 from webshop.models.database import db
-from webshop.models.desk import LogEntry
+from webshop.models.desk import forget_reasons
 from webshop.models.outbox import Mail
 from webshop.models.participants import Address, Household, Participant, Trial
 from webshop.models.records import Answer, Choice, Event, FieldAnswer, FollowUp, Report, Response
@@ -25,7 +25,7 @@ def withdraw(trial: Trial, settings: Settings) -> None:
         own = select(Mail.message_key).join(Trial).where(Trial.participant_id == participant.id)
         for key in db.session.scalars(own):
             delete_written(settings, key)
-        _forget_reasons(participant)
+        forget_reasons(study.name, participant.id)
         erase_participants(Participant.id == participant.id)
     scrub()
 
@@ -56,11 +56,3 @@ def erase_participants(*which: ColumnElement[bool]) -> None:
 def _was_assigned(trial: Trial) -> bool:
     own = Trial.participant_id == trial.participant_id
     return bool(db.session.scalar(select(Trial.id).where(own, Trial.arm.is_not(None)).limit(1)))
-
-
-def _forget_reasons(participant: Participant) -> None:
-    """A researcher's reason for excluding someone is about that someone."""
-    number = participant.id
-    for action in (f"excluded participant {number}", f"included participant {number} again"):
-        about_them = LogEntry.action.startswith(f"{action}:")
-        db.session.execute(update(LogEntry).where(about_them).values(action=action))

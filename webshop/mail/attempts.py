@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import bindparam, or_, select, update
 
 from webshop.mail.allowance import take_allowance
-from webshop.mail.failures import Refused, describe
+from webshop.mail.failures import Refused, Unwritable, describe
 from webshop.mail.outage import end_outage
 from webshop.mail.outbox import queue_reminder
 from webshop.models.database import db, now, transaction
@@ -31,7 +31,7 @@ _NEXT = (
 
 
 def next_due(round_began: datetime) -> int | None:
-    """Plans first, since a household is waiting. A round tries no mail twice."""
+    """Plans first, since a household is waiting. No retry is later than the round's start."""
     moment = now()
     retries = {"retry": min(round_began, moment), "too_far": moment + LONGEST_WAIT}
     for kind in MailKind:
@@ -50,13 +50,12 @@ def begin_attempt(round_began: datetime) -> tuple[Mail, str | None] | None:
     """
     with transaction():
         mail_id = next_due(round_began)
-        if not (mail := mail_id and db.session.get(Mail, mail_id)):
+        if not (mail := mail_id and db.session.get(Mail, mail_id, populate_existing=True)):
             return None
         lock_participant(mail.trial.participant_id)
-        db.session.expire_all()  # what was read before the lock may be out of date
-        if not (db.session.get(Mail, mail_id) and mail.due_at):
-            return mail, None
-        address = db.session.get(Address, mail.trial.participant_id)
+        if db.engine.name != "sqlite" and next_due(round_began) != mail_id:
+            return mail, None  # it was cancelled while we waited for that lock
+        address = db.session.get(Address, mail.trial.participant_id, populate_existing=True)
         if address is None or (mail.follow_up and mail.follow_up.answered_at):
             mail.due_at = mail.error = None
         elif not (mail.attempts or take_allowance(address.email, mail.kind)):
@@ -80,30 +79,30 @@ def note_sent(mail_id: int, participant_id: int) -> None:
 
 def note_failure(mail: Mail, error: OSError) -> bool:
     """Returns whether it will be tried again."""
-    values: dict[str, object] = {"error": describe(error), "held_up": True}
-    if isinstance(error, Refused):
-        passing = error.code < 500 and mail.attempts < TRIES_IN_AN_HOUR
-        values["held_up"] = not (error.is_about_the_recipient or passing)
-        if error.stage == "sender":  # nothing to do with this mail
-            values["retry_at"] = None
-        elif _is_hopeless(mail, error):
-            values["due_at"] = None
+    reason, refusal = describe(error), error if isinstance(error, Refused) else None
+    streak = 1 + mail.streak * (reason == mail.error)
+    blame = refusal.blame if refusal else "us" if isinstance(error, Unwritable) else "unclear"
+    for_good = bool(refusal and refusal.code >= 500)
+    greylisting = bool(refusal) and not for_good and streak < TRIES_IN_AN_HOUR
+    held_up = blame == "us" or (blame == "unclear" and not greylisting)
+    values: dict[str, object] = {"error": reason, "streak": streak, "held_up": held_up}
+    # A mistyped domain is deferred for ever. So is all mail at a broken server, but that waits.
+    worn_out = streak >= TRIES_IN_TWO_WEEKS and blame != "us"
+    if (blame == "recipient" and (for_good or worn_out)) or (worn_out and _other_mail_goes()):
+        values["due_at"] = None
     with transaction():
+        if refusal and refusal.stage == "sender":  # nothing to do with this mail
+            values["retry_at"] = None
+        elif refusal:
+            end_outage()
         waiting = update(Mail).where(Mail.id == mail.id, Mail.due_at.is_not(None))
         db.session.execute(waiting.values(**values))
-        if isinstance(error, Refused) and error.stage != "sender":
-            end_outage()
     return "due_at" not in values
 
 
-def _is_hopeless(mail: Mail, refusal: Refused) -> bool:
-    """A mistyped domain is deferred for ever. So is all mail at a broken server, but that waits."""
-    if refusal.code >= 500:
-        return refusal.is_about_the_recipient
-    if mail.attempts < TRIES_IN_TWO_WEEKS:
-        return False
-    others_go = select(Mail.id).where(Mail.sent_at > now() - timedelta(days=1)).limit(1)
-    return refusal.is_about_the_recipient or bool(db.session.scalar(others_go))
+def _other_mail_goes() -> bool:
+    lately = select(Mail.id).where(Mail.sent_at > now() - timedelta(days=1))
+    return bool(db.session.scalar(lately.limit(1)))
 
 
 def _wait_after(attempts: int) -> timedelta:

@@ -59,7 +59,9 @@ def _compose(mail: Mail, recipient: str, settings: Settings) -> EmailMessage:
         "links": organiser.help_for(trial.home) + organiser.subsidies_for(chosen, trial.home),
         "link": link,
         "stop_link": stop_link,
-        "data_link": site_link(settings, "private.data", token=token, k=owners_key(token)),
+        "data_link": site_link(
+            settings, "private.data", token=token, k=owners_key(token, recipient)
+        ),
     }
 
     message = headed(settings, organiser.name or "Wattnext", recipient, subject, mail.message_key)

@@ -7,8 +7,12 @@ from typing import Literal
 Stage = Literal["sender", "recipient", "message"]
 # Enhanced status codes (RFC 3463), and the words of servers that give none.
 STATUS = re.compile(r"[45]\.\d{1,3}\.\d{1,3}\b")
-THE_MAILBOX = re.compile(r"[45]\.(1\.(1|2|3|6|10)|2\.(1|2))\b")
-OUR_FAULT = re.compile(r"^5\.[3-7]\.|sender|relay|auth|helo|limit", re.IGNORECASE)
+NO_SUCH_ADDRESS = re.compile(r"[45]\.1\.(1|2|3|6|10)\b|5\.4\.1 Recipient")
+THE_MAILBOX = re.compile(r"^[45]\.2\.[12]\b")
+OUR_WORDS = re.compile(
+    r"^5\.[3-7]\.|sender|relay|auth|helo|limit|quota|exceed|too many|block|spam|policy", re.I
+)
+THEIR_WORDS = re.compile(r"user|mailbox|recipient|address|account|domain|unknown|no such", re.I)
 
 
 class Refused(OSError):
@@ -18,12 +22,19 @@ class Refused(OSError):
         self.stage, self.code, self.words = stage, code, words.decode(errors="replace")
 
     @property
-    def is_about_the_recipient(self) -> bool:
+    def blame(self) -> Literal["us", "recipient", "unclear"]:
         """Servers also report our own faults, such as a missing login, at the recipient."""
-        if self.stage != "sender" and THE_MAILBOX.match(self.words):
-            return True
-        about_us = self.code in (530, 535) or OUR_FAULT.search(re.sub(r"\S+@\S+", "", self.words))
-        return self.stage == "recipient" and self.code >= 500 and not about_us
+        words, at_recipient = re.sub(r"\S+@\S+", "", self.words), self.stage == "recipient"
+        if self.stage == "sender":
+            return "us"
+        # After the message, a full mailbox is the sender's own.
+        if NO_SUCH_ADDRESS.match(words) or (at_recipient and THE_MAILBOX.match(words)):
+            return "recipient"
+        if self.code < 500:
+            return "unclear"
+        if self.code in (530, 535) or OUR_WORDS.search(words):
+            return "us"
+        return "recipient" if at_recipient and THEIR_WORDS.search(words) else "unclear"
 
 
 class Unwritable(OSError):

@@ -21,9 +21,9 @@ def public_host(url: str) -> str | None:
     return None if is_loopback(host) else host
 
 
-def owners_key(token: str) -> str:
+def owners_key(token: str, address: str) -> str:
     """Only in mail, so it shows that a link's holder also reads that mailbox."""
-    return fingerprint(token, "owner")
+    return fingerprint(address, f"owner {token}")
 
 
 def site_link(settings: Settings, endpoint: str, **values: str) -> str:

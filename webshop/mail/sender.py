@@ -16,7 +16,7 @@ from webshop.mail.compose import compose
 from webshop.mail.failures import Refused, Unwritable, describe
 from webshop.mail.outage import current_outage, note_outage
 from webshop.mail.transports import NO_WAY_OUT, Deliver, has_way_out, open_transport
-from webshop.mail.turn import sending_turn
+from webshop.mail.turn import StillMine, sending_turn
 from webshop.models.database import db, now
 from webshop.models.outbox import Mail, MailKind
 from webshop.settings import Settings
@@ -32,6 +32,7 @@ SECONDS_TO_RECORD = 600
 class Round:
     settings: Settings
     may_go_on: Callable[[], bool] = lambda: True
+    retries_too: bool = False  # those that fall due during the round
     began: datetime = field(default_factory=now)
     sent: Counter[MailKind] = field(default_factory=Counter)
     deferred: int = 0
@@ -52,27 +53,29 @@ def send_due(settings: Settings) -> Round:
     while this.has_work():
         with sending_turn() as mine:
             if mine:
-                _send_all(this)
+                _send_all(this, mine)
         sleep(0 if mine else 0.2)
     return this
 
 
 def send_unless_busy(settings: Settings, may_go_on: Callable[[], bool]) -> None:
     """For the scheduler, which waits for no other sender and lets a troubled server rest."""
-    this = Round(settings, may_go_on)
+    this = Round(settings, may_go_on, retries_too=True)
     if has_way_out(settings) and this.has_work():
         with sending_turn() as mine:
             if mine and not ((outage := current_outage()) and outage.is_pausing):
-                _send_all(this)
+                _send_all(this, mine)
 
 
-def _send_all(this: Round) -> None:
+def _send_all(this: Round, still_mine: StillMine) -> None:
     try:
         while this.has_work():
             with open_transport(this.settings) as deliver:
                 for _ in range(MAILS_A_CONNECTION):
-                    if not (this.may_go_on() and _send_next(this, deliver)):
+                    if not (this.may_go_on() and still_mine() and _send_next(this, deliver)):
                         break
+            if this.retries_too:
+                this.began = now()
     except OSError as error:  # smtplib's errors included
         note_outage(reason := describe(error))
         raise UserError(
@@ -112,7 +115,10 @@ def _write_and_deliver(mail: Mail, recipient: str, settings: Settings, deliver: 
 
 
 def _failed(this: Round, mail: Mail, error: OSError) -> bool:
-    log.warning("Mail %s was not sent: %s", mail.id, describe(error))
+    log.warning(
+        "A mail to participant %s was not sent: %s", mail.trial.participant_id, describe(error)
+    )
+    first_failure = mail.error is None
     if note_failure(mail, error):
         this.deferred += 1
     else:
@@ -121,7 +127,7 @@ def _failed(this: Round, mail: Mail, error: OSError) -> bool:
         raise error
     if isinstance(error, Refused | Unwritable):
         return True
-    this.breaks += 1
+    this.breaks += first_failure  # addresses that are known to break it must not pause the rest
     if this.breaks >= BREAKS_IN_A_ROW:
         raise error
     return False

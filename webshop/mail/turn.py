@@ -4,11 +4,11 @@ The lock ends with its process and asks no clock, so neither a slow server nor a
 can hand one mail to two senders.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from filelock import FileLock, Timeout
-from sqlalchemy import func, select
+from sqlalchemy import func, select, true
 
 from webshop.models.database import db
 
@@ -19,28 +19,32 @@ SESSION = {
     "tcp_keepalives_interval": "10",
     "idle_in_transaction_session_timeout": "0",
 }
+_ALIVE = select(true())
+StillMine = Callable[[], bool]
 
 
-def sending_turn() -> AbstractContextManager[bool]:
-    """False while another sender is at work."""
+def sending_turn() -> AbstractContextManager[StillMine | None]:
+    """None while another sender is at work."""
     return _file_lock() if db.engine.name == "sqlite" else _advisory_lock()
 
 
 @contextmanager
-def _file_lock() -> Iterator[bool]:
+def _file_lock() -> Iterator[StillMine | None]:
     lock = FileLock(f"{db.engine.url.database}-sender.lock")
     try:
         held = lock.acquire(blocking=False)
     except Timeout:
-        yield False
+        yield None
     else:
         with held:
-            yield True
+            yield lambda: True
 
 
 @contextmanager
-def _advisory_lock() -> Iterator[bool]:
+def _advisory_lock() -> Iterator[StillMine | None]:
     with db.engine.connect() as connection:
         for name, value in SESSION.items():
             connection.execute(select(func.set_config(name, value, True)))
-        yield bool(connection.scalar(select(func.pg_try_advisory_xact_lock(SENDER_LOCK))))
+        take = select(func.pg_try_advisory_xact_lock(SENDER_LOCK))
+        # Asking again raises if the connection, and with it the lock, has been lost.
+        yield (lambda: bool(connection.scalar(_ALIVE))) if connection.scalar(take) else None

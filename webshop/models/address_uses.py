@@ -1,4 +1,4 @@
-"""How often an address was used lately, known only by a keyed hash and tied to no participant."""
+"""How often an address was used lately, known only by a keyed hash."""
 
 import hmac
 from datetime import date, timedelta

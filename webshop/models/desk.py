@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from flask import g
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, select
 from sqlalchemy.orm import Mapped, mapped_column
 
 from webshop.models.database import Base, db, now
@@ -69,3 +69,12 @@ def actor() -> str:
 def log(action: str, study_name: str | None = None, *, by: str | None = None) -> None:
     """Call inside the transaction that does it."""
     db.session.add(LogEntry(actor=by or actor(), study_name=study_name, action=action))
+
+
+def forget_reasons(study_name: str, participant_id: int | None = None) -> None:
+    """A researcher's reason for excluding someone is about that someone, and goes with them."""
+    about = LogEntry.action.like("__cluded participant %:%")
+    for entry in db.session.scalars(select(LogEntry).filter_by(study_name=study_name).where(about)):
+        action = entry.action.partition(":")[0]
+        if participant_id is None or str(participant_id) in action.split():
+            entry.action = action

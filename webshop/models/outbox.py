@@ -40,6 +40,7 @@ class Mail(Base):
     attempts: Mapped[int] = mapped_column(default=0)
     sent_at: Mapped[datetime | None]
     error: Mapped[str | None]
+    streak: Mapped[int] = mapped_column(default=0)  # failures in a row with that error
     held_up: Mapped[bool] = mapped_column(default=False)  # by something that an operator must mend
 
     trial: Mapped[Trial] = relationship(lazy="joined", innerjoin=True)

@@ -4,6 +4,7 @@ from sqlalchemy import delete
 
 from webshop.journey.withdraw import erase_participants
 from webshop.models.database import db
+from webshop.models.desk import forget_reasons
 from webshop.models.participants import Invitation, Participant
 from webshop.models.studies import Logo, Study
 
@@ -16,6 +17,7 @@ def erase_simulated(study: Study) -> None:
 
 def erase_study(study: Study) -> None:
     erase_participants(Participant.study_id == study.id)
+    forget_reasons(study.name)
     for table in (Invitation, Logo):
         db.session.execute(delete(table).where(table.study_id == study.id))
     db.session.delete(study)

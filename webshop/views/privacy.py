@@ -39,6 +39,10 @@ def privacy_url() -> str:
     trial: Trial | None = g.get("trial")
     if trial and "by_id" not in g:
         return visit_url(trial, "data")
+    return policy_url()
+
+
+def policy_url() -> str:
     study: Study | None = g.get("study")
     return url_for("privacy.policy", name=study.name if study and _is_public(study) else None)
 

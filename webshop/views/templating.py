@@ -13,7 +13,7 @@ from webshop.catalogue.savings import plan_saving, saving_of
 from webshop.settings import ROOT
 from webshop.views.audience import here
 from webshop.views.health import site_troubles
-from webshop.views.privacy import privacy_url
+from webshop.views.privacy import policy_url, privacy_url
 from webshop.views.whereabouts import in_own_browser, post_url, step_url, visit_url
 
 
@@ -36,6 +36,7 @@ def configure(app: Flask) -> None:
         language=language.spoken.get,
         language_names=language.NAMES,
         in_own_browser=in_own_browser,
+        policy_url=policy_url,
         post_url=post_url,
         privacy_url=privacy_url,
         site_troubles=site_troubles,

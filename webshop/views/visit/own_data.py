@@ -8,7 +8,8 @@ from flask.typing import ResponseReturnValue
 from webshop.journey.withdraw import withdraw
 from webshop.language import _
 from webshop.mail.links import owners_key, site_link
-from webshop.models.participants import Trial
+from webshop.models.database import db
+from webshop.models.participants import Address, Trial
 from webshop.views.audience import address_visitor
 from webshop.views.current import settings
 from webshop.views.errors import message_page
@@ -50,5 +51,7 @@ def second_click_page() -> ResponseReturnValue:
 
 def _owners_key(trial: Trial) -> str | None:
     """The next person at a browser can open the last one's plan, but must not see the address."""
-    key = owners_key(trial.participant.token)
+    if not (address := db.session.get(Address, trial.participant_id)):
+        return None
+    key = owners_key(trial.participant.token, address.email)
     return key if compare_digest(request.args.get("k", "").encode(), key.encode()) else None

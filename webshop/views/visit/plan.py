@@ -1,6 +1,7 @@
 """The plan's page, with its dates, ticks and calendar file."""
 
 from datetime import date, timedelta
+from functools import partial
 
 from flask import Response, abort, g, redirect, request
 from flask.typing import ResponseReturnValue
@@ -46,6 +47,7 @@ def plan_page(trial: Trial) -> ResponseReturnValue:
         correctable=contact.correctable_address(trial) if in_own_browser() else None,
         can_ask_follow_up=contact.can_ask_follow_up(trial),
         can_give_address=contact.can_give_address(trial),
+        lacks_follow_up=partial(contact.round_lacks_follow_up, trial),
         chosen=chosen,
         counted=counted(chosen, trial.home),
         done=done_measures(trial, skipped_measures(trial), marked),

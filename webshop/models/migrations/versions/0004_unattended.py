@@ -12,6 +12,7 @@ def upgrade() -> None:
     op.add_column(
         "mail", sa.Column("held_up", sa.Boolean(), nullable=False, server_default=sa.false())
     )
+    op.add_column("mail", sa.Column("streak", sa.Integer(), nullable=False, server_default="0"))
     op.drop_index("ix_mail_due_at", "mail")
     op.create_index("ix_mail_kind_due_at", "mail", ["kind", "due_at"])
     op.create_index("ix_mail_follow_up_id", "mail", ["follow_up_id"])
