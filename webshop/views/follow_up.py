@@ -31,7 +31,7 @@ from webshop.models.plans import (
 from webshop.models.records import Barrier, Status
 from webshop.models.studies import study_named
 from webshop.views.audience import address_household, address_visitor, here
-from webshop.views.forms import Form
+from webshop.views.forms import Form, all_among
 from webshop.views.refusals import refusal_page
 
 pages = Blueprint("follow_up", __name__)
@@ -78,12 +78,9 @@ def _survey(trial: Trial, *, blind: bool) -> ResponseReturnValue:
         {measure.id: _("Say how it went: %(title)s", title=measure.title) for measure in chosen},
         {status: Status(status) for status in labels.STATUSES},
     )
-    barriers = {
-        measure: barrier
-        for measure, status in statuses.items()
-        for barrier in Barrier
-        if status in HELD_UP and form.values.get(f"barrier-{measure}") == barrier
-    }
+    reasons = {measure: form.values.get(f"barrier-{measure}", "") for measure in statuses}
+    all_among([*reasons.values()], ("", *Barrier))
+    barriers = {m: Barrier(why) for m, why in reasons.items() if why and statuses[m] in HELD_UP}
     also_done = set(form.values.getlist("other"))
     known = also_done <= {measure.id for measure in others}
     changed = _("Your plan has changed. Check what else you did, and send again")

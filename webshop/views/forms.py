@@ -1,11 +1,11 @@
 """Reading a posted form, and collecting what is wrong with it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import TypeVar
 
 from email_validator import EmailNotValidError, validate_email
-from flask import render_template, request
+from flask import abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from webshop import wording
@@ -16,6 +16,16 @@ from webshop.language import _
 from webshop.views.amounts import readings
 
 T = TypeVar("T")
+
+
+def ticked(field: str) -> bool:
+    """A box is sent as the page has it, or not at all: consent=no is not consent."""
+    return bool(all_among(request.form.getlist(field), ("yes", "on")))
+
+
+def all_among(sent: list[str], offered: Container[str]) -> list[str]:
+    """For what a household cannot type: any other value did not come from our page."""
+    return sent if all(value in offered for value in sent) else abort(400)
 
 
 class Form:
@@ -58,7 +68,8 @@ class Form:
         self, field: str, label: str, plausible: tuple[float, float], units: str = ""
     ) -> float | None:
         """The one plausible reading of what was typed. With none or two, it asks."""
-        possible = readings(re.sub(units, "", self.text(field)[:100], flags=re.IGNORECASE))
+        typed = self.text(field)
+        possible = readings(re.sub(units, "", typed, flags=re.I)) if len(typed) <= 100 else set()
         low, high = plausible
         meant = sorted(value for value in possible if low <= value <= high)
         if len(meant) == 1:
@@ -85,7 +96,7 @@ class Form:
         if design and not design.asks_address:
             return None
         typed = self.values.get("email", "").strip()
-        follow_up = "follow_up" in self.values and bool(design and design.follow_up.by_mail)
+        follow_up = ticked("follow_up") and bool(design and design.follow_up.by_mail)
         if not typed:
             self.require(not required, "email", _("Enter your e-mail address"))
             self.require(

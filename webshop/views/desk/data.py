@@ -1,5 +1,6 @@
 """A study's data: exporting them, and making simulated ones."""
 
+import re
 from functools import partial
 from itertools import zip_longest
 from math import isnan
@@ -56,7 +57,11 @@ def study_simulate(name: str) -> ResponseReturnValue:
 def _number(field: str) -> float:
     text = typed(field)
     value = number(text.removesuffix("%").strip())
-    if isnan(value) or (field == "households" and not text.isdigit()):
+    if (
+        isnan(value)
+        or re.search(r"[^\D0-9]", text)
+        or (field == "households" and not text.isdigit())
+    ):
         raise UserError(f"'{text}' is not a plain number.")
     return value / 100 if text.endswith("%") else value
 

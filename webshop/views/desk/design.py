@@ -10,6 +10,7 @@ from webshop.studies.lifecycle import STILL_EDITABLE, change_design
 from webshop.views.desk.design_form import DesignForm
 from webshop.views.desk.guard import desk
 from webshop.views.desk.pages import act, download, page, study_or_404, typed, uploaded
+from webshop.views.forms import ticked
 
 
 @desk.route("/studies/<word:name>/design", methods=["GET", "POST"])
@@ -24,7 +25,7 @@ def study_design(name: str) -> ResponseReturnValue:
     if "action" in request.form:
         act({"import": (take_file, "The file has replaced the design.")})
     elif request.method == "POST":
-        if "as_draft" in request.form:  # if it has been frozen since, saving will say so
+        if ticked("as_draft"):  # if it has been frozen since, saving will say so
             form.editable = None
         form.read(request.form)
         form.change(typed("change"))

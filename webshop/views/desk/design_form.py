@@ -17,6 +17,7 @@ from webshop.designs.schema import Design, outcomes_for
 from webshop.language import NAMES, SOURCE
 from webshop.views.desk.design_controls import DESIGN, Control, Kind
 from webshop.views.desk.design_words import JOINERS
+from webshop.views.forms import all_among, ticked
 
 Data = Any  # a design or a part of one, as JSON would hold it
 
@@ -127,7 +128,7 @@ def _join(path: str, key: object) -> str:
 
 def _read(control: Control, path: str, sent: MultiDict[str, str]) -> Data:
     """What cannot be read stays as it was typed, so that the page can show it again."""
-    text = sent.get(path, "").strip()
+    text = "" if control.kind == Kind.TICKS else sent.get(path, "").strip()
     match control.kind:
         case Kind.GROUP:
             parts = {
@@ -140,6 +141,9 @@ def _read(control: Control, path: str, sent: MultiDict[str, str]) -> Data:
                 items.append(
                     _read(control.parts.get(kind) or abort(400), _join(path, len(items)), sent)
                 )
+            rest = (f"{path}.{len(items)}.", f"{path}.{len(items) + 1}:")
+            if any(name.startswith(rest) for name in sent):
+                abort(400)  # an item without its kind would end the list, and lose the rest
             return items
         case Kind.PHRASE:
             typed = {
@@ -149,19 +153,17 @@ def _read(control: Control, path: str, sent: MultiDict[str, str]) -> Data:
             texts = {language: text for language, text in typed.items() if text}
             return texts if texts.keys() - {SOURCE} else typed[SOURCE]
         case Kind.TICK:
-            return path in sent
+            return ticked(path)
         case Kind.TICKS:
-            return [each for each in sent.getlist(path) if each in control.options]
+            return all_among(sent.getlist(path), control.options)
         case Kind.PAIRS:
             pairs = (pair.partition("=") for pair in re.split("[,;]", text) if pair.strip())
             return {name.strip(): level.strip() for name, _, level in pairs}
-        case Kind.WHOLE | Kind.NUMBER if not re.fullmatch(
+        case Kind.WHOLE | Kind.NUMBER if text.isascii() and not re.fullmatch(
             r"-?[1-9]\d{0,2}[.,]\d{3}", text
         ):  # 1.000: which?
             with suppress(ValueError):
-                return (
-                    int(text[:20]) if control.kind == Kind.WHOLE else float(text.replace(",", "."))
-                )
+                return int(text) if control.kind == Kind.WHOLE else float(text.replace(",", "."))
         case Kind.TEXT if control.rules.pattern in JOINERS:  # "Control Group" is control-group
             return (
                 re.sub(r"[\s_-]+", JOINERS[control.rules.pattern], text.lower())

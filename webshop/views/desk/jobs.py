@@ -1,6 +1,6 @@
 """Long work: starting it, its progress, and its result."""
 
-from flask import abort, redirect, send_file, url_for
+from flask import abort, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from webshop.jobs.background import is_running, result_file, start_job, task_of
@@ -39,8 +39,9 @@ def job_result(number: int) -> ResponseReturnValue:
     path, name = result_file(found, settings()), task_of(found).study
     if not (found.outcome and path.exists()):
         abort(404)
-    with transaction():
-        log("downloaded an export", name)
+    if request.method == "GET":  # HEAD downloads nothing
+        with transaction():
+            log("downloaded an export", name)
     response = send_file(
         path, as_attachment=True, download_name=f"{name}-{found.started_at:%Y-%m-%d}.zip"
     )

@@ -19,9 +19,9 @@ def study_preview(name: str) -> ResponseReturnValue:
         return redirect(url_for("landing.study", name=start_preview(name, typed("arm")).name), 303)
 
     def mail() -> ResponseReturnValue:
-        return redirect(
-            url_for(".preview_mail", preview=start_preview(name, typed("arm")).name), 303
-        )
+        preview = start_preview(name, typed("arm")).name
+        _mails(_previewed(preview)[1])  # makes the sample household now, so that looking need not
+        return redirect(url_for(".preview_mail", preview=preview), 303)
 
     study = study_or_404(name)
     act({"walk": (walk, ""), "mail": (mail, "")})

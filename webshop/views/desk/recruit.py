@@ -23,6 +23,7 @@ from webshop.views.desk.pages import (
     uploaded,
     whole_number,
 )
+from webshop.views.forms import ticked
 
 
 @desk.route("/studies/<word:name>/recruit", methods=["GET", "POST"])
@@ -82,4 +83,4 @@ def _save_organiser(name: str) -> None:
             if (label + url).strip()
         ]
     with uploaded("logo") if request.files.get("logo") else nullcontext() as logo:
-        change_organiser(name, changes, logo, clear="no_logo" in request.form)
+        change_organiser(name, changes, logo, clear=ticked("no_logo"))

@@ -59,11 +59,11 @@ def _fitted(design: Design) -> Design:
 
 def _starting_design() -> Design:
     kind, _, name = typed("start").partition(":")
+    if kind not in ("file", "copy") and name not in BUILTIN:
+        raise UserError("Choose what to start from.")
     if kind == "file" or request.files.get("file"):
         with uploaded() as path:
             return read_design(path)
     if kind == "copy":
         return find_study(typed("copy")).design
-    if name not in BUILTIN:
-        raise UserError("Choose what to start from.")
     return read_design(BUILTIN[name])

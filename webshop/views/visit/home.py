@@ -15,7 +15,7 @@ from webshop.designs.schema import AboutHome
 from webshop.journey.describe_home import describe_home
 from webshop.language import _, say
 from webshop.models.participants import Trial
-from webshop.views.forms import Form
+from webshop.views.forms import Form, all_among
 from webshop.views.whereabouts import onward
 
 MOST_PEOPLE = 6
@@ -65,7 +65,7 @@ def _read(
     for name, (question, options) in questions.items():
         problem = {name: _("Answer: %(question)s", question=question)}
         picked |= form.one_each("home", problem, {option: option for option in options})
-    ticked = form.values.getlist("concern")
+    ticked = all_among(form.values.getlist("concern"), ("none", *get_args(Concern)))
     concerns = tuple(concern for concern in get_args(Concern) if concern in ticked)
     problem_text = _("Tick what is true of your home, or None of these")
     form.require(concerns or "none" in ticked, "concern", problem_text)
@@ -84,7 +84,8 @@ def _read(
     if not form.valid:
         return None
 
-    has = tuple(name for name in homes.tick_boxes if name in form.values.getlist("has"))
+    present = all_among(form.values.getlist("has"), homes.tick_boxes)
+    has = tuple(name for name in homes.tick_boxes if name in present)
     owns, people = picked["tenure"] == "own", int(picked["people"])
     kind = picked["dwelling"], picked["age"], picked["heating"]
     described = HomeAnswers(owns, *kind, people, has, concerns, use, prices)

@@ -9,7 +9,7 @@ from webshop.models.participants import Trial
 from webshop.models.plans import skipped_measures
 from webshop.models.records import Mark
 from webshop.views.forms import Form
-from webshop.views.visit.shelf import basket, cards, sent_batch, shown_marks
+from webshop.views.visit.shelf import basket, cards, once_ticked, sent_batch, shown_marks
 from webshop.views.whereabouts import onward
 
 
@@ -23,7 +23,7 @@ def one_list_page(trial: Trial, step: Shop) -> ResponseReturnValue:
                     "%(title)s: tick either Add or I already do this, not both", title=measure.title
                 )
         marked = dict.fromkeys(added, Mark.CHOSEN) | dict.fromkeys(already, Mark.ALREADY_DONE)
-        ever_ticked = set(form.values.get("ever_ticked", "").split())
+        ever_ticked = once_ticked(trial)
         if form.valid:
             save_form(trial, marked, ever_ticked - marked.keys(), sent_batch())
             return onward(trial)

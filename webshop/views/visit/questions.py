@@ -36,6 +36,8 @@ def _one_question_page(trial: Trial, step: Questions) -> ResponseReturnValue:
         measure = trial.catalogue.by_id[trial.questions[-1]]
         return form.page("household/one_question.html", trial=trial, step=step, measure=measure)
     asked, pressed = form.values.get("measure", ""), form.values.get("answer")
+    if asked not in trial.catalogue.by_id:
+        abort(400)
     if pressed == "back":
         step_back(trial, asked)
     elif pressed == "unsure":

@@ -16,6 +16,7 @@ from webshop.journey.events import Batch
 from webshop.language import Language, spoken
 from webshop.models.participants import Trial
 from webshop.models.plans import Marks, chosen_measures, marks
+from webshop.views.forms import all_among
 
 PARTS = "parts/measures.html"
 LIVE_PARTS = ("count", "total", "list")
@@ -29,6 +30,11 @@ def save_batch(trial: Trial) -> ResponseReturnValue:
 def shown_marks(trial: Trial) -> Marks:
     """A browser that came by an id alone is not shown what another has picked."""
     return {} if "by_id" in g else marks(trial)
+
+
+def once_ticked(trial: Trial) -> set[str]:
+    """What the page showed as ticked, and so what it can untick."""
+    return set(all_among(request.form.get("ever_ticked", "").split(), trial.catalogue.by_id))
 
 
 def sent_batch() -> Batch:

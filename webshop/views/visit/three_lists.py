@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from flask import redirect, request
+from flask import abort, redirect, request
 from flask.typing import ResponseReturnValue
 
 from webshop import labels, wording
@@ -26,7 +26,7 @@ from webshop.recommenders.prospects import prospects
 from webshop.recommenders.reasons import match_scores, reasons
 from webshop.recommenders.search import Search
 from webshop.views.forms import Form
-from webshop.views.visit.shelf import basket, cards, sent_batch, shown_marks
+from webshop.views.visit.shelf import basket, cards, once_ticked, sent_batch, shown_marks
 from webshop.views.whereabouts import onward, visit_url
 
 IN_VIEW = 3  # of each list; the rest is one tap away
@@ -106,17 +106,20 @@ def _save(trial: Trial, step: Shop) -> ResponseReturnValue:
     """Without script, every button sends the whole form, so that no tick is lost."""
     sent = request.form
     action, measure = sent.get("press", "").partition(":")[::2]
+    on_card = action in ("undo", *SETS_ASIDE) and measure in trial.catalogue.by_id
+    if not (on_card or sent.get("press") in (None, "search", "clear")):
+        abort(400)
+    filters = {name: sent[name][:MAX_WORDS_LENGTH] for name in FILTERS if sent.get(name)}
     ticked: Marks = dict.fromkeys(sent.getlist("add"), Mark.CHOSEN)
     if action in SETS_ASIDE:
         ticked[measure] = SETS_ASIDE[action]
-    unticked = set(sent.get("ever_ticked", "").split()) | ({measure} if action == "undo" else set())
+    unticked = once_ticked(trial) | ({measure} if action == "undo" else set())
     save_form(
         trial, ticked, unticked - ticked.keys(), sent_batch(), leaving=not action, place=measure
     )
     if not action:
         return onward(trial)
-    query = {} if action == "clear" else {name: sent[name] for name in FILTERS if sent.get(name)}
-    query = {name: value[:MAX_WORDS_LENGTH] for name, value in query.items()}
+    query = {} if action == "clear" else filters
     anchor = f"m-{measure}" if measure in trial.catalogue.by_id else "search"
     return redirect(visit_url(trial, "step", step_name=step.name, _anchor=anchor, **query), 303)
 
