@@ -11,6 +11,8 @@ from contextlib import suppress
 from dataclasses import replace
 from http.client import HTTPResponse
 from io import BytesIO
+from ipaddress import ip_address
+from itertools import count
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 import flask
@@ -26,14 +28,15 @@ from webshop.views.strict_request import Fields
 
 pytestmark = pytest.mark.slow
 
+EXCHANGES = count()
 HUGE = "9" * 100_000
 MALFORMED = ["zz\0zz", "zz\ud800", "٧٣٥", "²", "1e999", "nan", "-7351", str(2**64), HUGE]
 FILES = [("x.png", b"\x89PNG\0\xff"), ("x.xlsx", b"PK\3\4"), ("x.toml", b"\xff"), ("x.csv", b"")]
 # Any value will do for these, since it is not stored.
 NOT_STORED = re.compile(
-    r"q|room|budget|effort|then"  # say which page comes next
-    r"|confirmed-.*"  # counts only if it equals the amount that was queried
-    r"|copy|who|outcome"  # count only with a choice or size beside them
+    r"\w+ (q|room|budget|effort|then)"  # say which page comes next
+    r"|hidden confirmed-.*"  # counts only if it equals the amount that was queried
+    r"|select (copy|who|outcome)"  # count only with a choice or size beside them
 )
 FIELDS = [
     {"kind": "choice", "name": "pet", "text": "A pet?", "options": ["Cat", "Dog"]},
@@ -62,6 +65,7 @@ def crawl(site, mailbox, monkeypatch, found):
     site.run("study", "create", folder / "within.toml", "--name", "draft")
     links(site, "list", "--list", folder / "list.csv")
     desk = researcher(site)
+    desk.open("/desk/setup").press("save", name="The lab", contact="14 010")
     desk.open("/desk/studies/personal/recruit").press("make", count="2")
     desk.open("/desk/studies/within/recruit").press("organiser", logo=(BytesIO(picture()), "a.png"))
     preview = desk.open("/desk/studies/advice/preview").press("mail").url
@@ -75,6 +79,7 @@ def crawl(site, mailbox, monkeypatch, found):
         crawler.examples["file"].append(("measures.csv", sheet.replace(b"Boil only", b"Boil just")))
         site.visitor().consent(study="advice")
         crawler.examples["code"] = [min(_column(rows, "participant", "code"))]
+        crawler.walk("privacy", "/privacy")
         advised = crawler.walk("advice", "/s/advice")
         crawler.walk("tailoring", "/")
         crawler.walk("within", "/s/within")
@@ -112,6 +117,8 @@ def _column(rows, table, name):
 
 def unclear(status, text):
     """What is wrong with a reply to any request at all."""
+    if status == 503 and '"troubles"' in text:  # the health check, doing its job
+        return None
     if status >= 500 or status == 429:
         return f"answered {status}"
     if status >= 400 and not ("<h1" in text and re.search("<p|<li", text)):
@@ -172,12 +179,13 @@ class Sweep:
 
     def addresses(self, rule, parts, request, asked):
         url = urlsplit(request.url)
+        verdict = anything if "lang=" in url.query else nothing  # any page switches the language
         for name, value in parts.items():
-            if self.is_new(rule.rule, request.method, name):
+            if value is not None and self.is_new(rule.rule, request.method, name):
                 for bad in ("zz\0", "\ud800", "٧٣٥", "-1", str(2**64), "9" * 5000, "unknown"):
                     head, _, tail = url.path.rpartition(f"{value}")
                     path = head + quote(bad, errors="surrogatepass") + tail
-                    yield (f"<{name}>", bad), replace(request, url=f"{path}?{url.query}"), nothing
+                    yield (f"<{name}>", bad), replace(request, url=f"{path}?{url.query}"), verdict
         query = dict(parse_qsl(url.query))
         for name in sorted({*query, *asked}):
             if self.is_new(rule.endpoint.replace("private", "visit"), request.method, "?", name):
@@ -185,7 +193,7 @@ class Sweep:
                     changed = urlencode(query | {name: bad}, True, errors="surrogatepass")
                     variant = replace(request, url=f"{url.path}?{changed}")
                     # In a household's form, these say who sends it and which round it is for.
-                    counts = name in query and name != "lang" and "/desk" not in rule.rule
+                    counts = name in query and "lang" not in query and "/desk" not in rule.rule
                     verdict = nothing if len(bad) > 1 else as_typed(bad[0]) if bad else anything
                     yield (f"?{name}", bad), variant, verdict if counts else anything
 
@@ -216,7 +224,7 @@ def variants(name, box, kind, good, in_full):
         return
     form = box.find_parent("form")
     free = kind in ("text", "textarea", "email", "search", "password")
-    optional = NOT_STORED.fullmatch(name)
+    optional = NOT_STORED.fullmatch(f"{kind} {name}")
     required = (
         kind == "radio"
         or box.has_attr("required")
@@ -267,6 +275,8 @@ def test_every_field_of_every_route(site, mailbox, monkeypatch):
 
 
 def exchange(port, line, headers, content=b""):
+    # From many addresses, as a proxy would say, or a rate limit would answer for the view.
+    headers = {"X-Forwarded-For": str(ip_address("127.1.0.0") + next(EXCHANGES))} | headers
     head = [line + " HTTP/1.1", *(f"{k}: {v}" for k, v in headers.items() if v is not None)]
     with socket.create_connection(("127.0.0.1", port), timeout=20) as connection:
         with suppress(ConnectionError):  # the server may answer before it has read it all
@@ -348,30 +358,35 @@ def test_what_only_a_real_server_sees(site, mailbox, monkeypatch):
 
     def found(crawler, request):
         rule = crawler.route(request)[0].rule
-        # A job that the server starts cannot be undone.
-        starts_job = request.button in ("export", "simulate", "recalibrate")
+        # A job that the server starts cannot be undone, and it has no way to send a test mail.
+        held_back = request.button in ("export", "simulate", "recalibrate", "test")
         if (key := (rule, request.method, request.multipart)) in done:
             return
         done.add(key)
         saved = crawler.rows.read()
         for name, sent, is_damaged in over_the_wire(
-            request.with_field("action", ["none"]) if starts_job else request
+            request.with_field("action", ["none"]) if held_back else request
         ):
-            status, text = exchange(server.port, *sent)
+            for _ in range(3):  # the server's scheduler writes too, but not each time
+                status, text = exchange(server.port, *sent)
+                changed = sent[0].startswith("POST") and crawler.rows.put_back(saved)
+                if not (changed and is_damaged):
+                    break
             statuses[status and status // 100] += 1
-            changed = crawler.rows.put_back(saved) if sent[0].startswith("POST") else {}
             # Granian itself refuses what is not HTTP, with no page; a browser cannot send that.
             fault = status and (text or status >= 500) and unclear(status, text)
             if status is None and not is_damaged and len(sent[0]) < 65_000 and "x00" not in name:
                 fault = "no answer"
             if is_damaged and (changed or (status and status < 400)):
                 fault = f"accepted with {status}"
-            if name == "sound" and not starts_job and not (status and status < 400):
+            if name == "sound" and not held_back and not (status and status < 400):
                 fault = f"a sound form got {status}"
             if fault:
                 faults.setdefault(f"{name}: {fault}", []).append(f"{request.method} {rule}")
 
-    with site.serve("--workers", "1") as server:
+    # Public and without SMTP, it leaves the outbox to the test.
+    public = site.with_settings(base_url="http://site.example", smtp_url="")
+    with public.serve("--workers", "1") as server:
         crawl(site, mailbox, monkeypatch, found)
         print(f"{len(done)} requests damaged; replies by class: {dict(statuses)}")
         assert not faults, "\n".join(f"{key} {len(v)} {v[:4]}" for key, v in faults.items())

@@ -78,6 +78,7 @@ class Crawler:
             "password": [PASSWORD],
             "again": [PASSWORD],
             "contact": ["lab@example.org"],
+            "who": ["bo@example.org"],
             "reason": ["A colleague"],
             "recruiting.target": ["100"],
             "file": [
@@ -146,14 +147,15 @@ class Crawler:
         while True:
             is_new = request.method == "GET" and self._is_new(scene, request)
             reply = self.send(request)
-            if is_new and reply.status_code < 400:
+            works = reply.status_code < 400 or request.url == "/health"  # which may report trouble
+            if is_new and works:
                 self._report(request)
             cookies = dict(re.match("(.*?)=(.*?);", each).groups() for each in _set_cookies(reply))
             request = replace(request, cookies=request.cookies | cookies)
             if not reply.location:
                 break
             request = Request("GET", _resolve(request, reply.location), request.cookies)
-        if reply.status_code >= 500:
+        if reply.status_code >= 500 and not works:
             self.broken.append(f"{reply.status}: {request.url}")
         page = BeautifulSoup(reply.text if reply.mimetype == "text/html" else "", "lxml")
         saved = self.rows.read()

@@ -79,7 +79,7 @@ def _survey(trial: Trial, *, blind: bool) -> ResponseReturnValue:
         {status: Status(status) for status in labels.STATUSES},
     )
     reasons = {measure: form.values.get(f"barrier-{measure}", "") for measure in statuses}
-    all_among([*reasons.values()], ("", *Barrier))
+    all_among([*reasons.values()], tuple(Barrier))
     barriers = {m: Barrier(why) for m, why in reasons.items() if why and statuses[m] in HELD_UP}
     also_done = set(form.values.getlist("other"))
     known = also_done <= {measure.id for measure in others}

@@ -25,7 +25,8 @@ def ticked(field: str) -> bool:
 
 def all_among(sent: list[str], offered: Container[str]) -> list[str]:
     """For what a household cannot type: any other value did not come from our page."""
-    return sent if all(value in offered for value in sent) else abort(400)
+    given = [value for value in sent if value]
+    return given if all(value in offered for value in given) else abort(400)
 
 
 class Form:

@@ -107,7 +107,7 @@ def _save(trial: Trial, step: Shop) -> ResponseReturnValue:
     sent = request.form
     action, measure = sent.get("press", "").partition(":")[::2]
     on_card = action in ("undo", *SETS_ASIDE) and measure in trial.catalogue.by_id
-    if not (on_card or sent.get("press") in (None, "search", "clear")):
+    if not (on_card or sent.get("press", "") in ("", "search", "clear")):
         abort(400)
     filters = {name: sent[name][:MAX_WORDS_LENGTH] for name in FILTERS if sent.get(name)}
     ticked: Marks = dict.fromkeys(sent.getlist("add"), Mark.CHOSEN)
