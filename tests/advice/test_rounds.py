@@ -72,7 +72,7 @@ def test_the_follow_up_shows_the_saving_and_starts_the_next_round(site, mailbox)
 def test_another_follow_up_comes_only_if_asked_for_and_savings_add_up(site, mailbox):
     planned(site)
     thanks = follow_up(site, mailbox).submit(REPORT)
-    send_after(site, 90)
+    send_after(site, 58)  # the last day before its address is erased
     assert len(mailbox.follow_ups) == 1
     asking = thanks.form()
     thanks.send(asking).send(asking)

@@ -32,12 +32,8 @@ def include(name: str, participant_id: int, reason: str) -> None:
         participant.excluded = participant.exclusion_reason = None
         if participant.why_excluded:
             participant.excluded, participant.exclusion_reason = False, _checked(reason)
-        log(
-            f"included participant {participant_id} again: {reason.strip()[:LONGEST_REASON]}".strip(
-                ": "
-            ),
-            name,
-        )
+        why = f": {_checked(reason)}" if reason.strip() else ""
+        log(f"included participant {participant_id} again{why}", name)
 
 
 def _find(name: str, participant_id: int) -> Participant:

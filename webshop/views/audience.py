@@ -20,7 +20,7 @@ def configure(app: Flask) -> None:
 def address_visitor(study: Study | None = None) -> None:
     """Someone who has not started: by their own choice, or else by their browser's."""
     offered = _show(study)
-    if asked := _first_of(offered, [request.args.get("lang")]):
+    if asked := _first_of(offered, request.args.getlist("lang")):
         session["language"] = asked
     wishes = [tag[:2].lower() for tag, quality in request.accept_languages if quality]
     spoken.set(_first_of(offered, [session.get("language"), *wishes]) or offered[0])
@@ -29,7 +29,7 @@ def address_visitor(study: Study | None = None) -> None:
 def address_household(trial: Trial) -> None:
     """Its mail follows its choice too. So that takes a POST, which no link scanner sends."""
     participant = trial.participant
-    asked = _first_of(_show(participant.study), [request.args.get("lang")])
+    asked = _first_of(_show(participant.study), request.args.getlist("lang"))
     if asked and request.method == "POST":
         choose_language(trial, asked)
         abort(redirect(here(), 303))
@@ -40,7 +40,7 @@ def address_household(trial: Trial) -> None:
 def here(**changes: str) -> str:
     """This page, with what its link says about the household."""
     query = urlencode(
-        {name: request.args[name] for name in request.args if name != "lang"} | changes
+        {name: sent for name, sent in request.args.lists() if name != "lang"} | changes, doseq=True
     )
     return request.script_root + quote(request.path) + (query and f"?{query}")
 
@@ -53,5 +53,5 @@ def _show(study: Study | None) -> Sequence[Language]:
     return languages
 
 
-def _first_of(offered: Sequence[Language], wishes: list[str | None]) -> Language | None:
+def _first_of(offered: Sequence[Language], wishes: Sequence[str | None]) -> Language | None:
     return next((each for wish in wishes for each in offered if each == wish), None)

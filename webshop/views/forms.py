@@ -4,7 +4,6 @@ import re
 from collections.abc import Container, Mapping
 from typing import TypeVar
 
-from email_validator import EmailNotValidError, validate_email
 from flask import abort, render_template, request
 from flask.typing import ResponseReturnValue
 
@@ -13,6 +12,7 @@ from webshop.designs.questionnaires import MAX_TEXT
 from webshop.designs.schema import Design
 from webshop.journey.contact import Contact
 from webshop.language import _
+from webshop.mail.addresses import normalised
 from webshop.views.amounts import readings
 
 T = TypeVar("T")
@@ -104,19 +104,9 @@ class Form:
                 not follow_up, "email", _("Enter your e-mail address, or untick the follow-up")
             )
             return None
-        email = _normalised(typed)
+        email = normalised(typed)
         self.require(email, "email", _("Enter an e-mail address like name@example.org"))
         return Contact(email, follow_up) if email else None
 
     def page(self, template: str, **context: object) -> ResponseReturnValue:
         return render_template(template, form=self, **context), 400 if self.problems else 200
-
-
-def _normalised(typed: str) -> str | None:
-    # In a mail header, =?...?= would be decoded into some other address.
-    if len(typed) > 254 or "=?" in typed:
-        return None
-    try:
-        return validate_email(typed, check_deliverability=False, allow_smtputf8=False).ascii_email
-    except EmailNotValidError:
-        return None

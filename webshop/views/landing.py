@@ -15,7 +15,7 @@ from webshop.models.studies import Logo, Study, materials, study_named
 from webshop.views.audience import address_household, address_visitor
 from webshop.views.current import settings
 from webshop.views.desk.guard import COOKIE as DESK_COOKIE
-from webshop.views.forms import Form
+from webshop.views.forms import Form, ticked
 from webshop.views.refusals import refusal_page
 from webshop.views.whereabouts import browser_key, key_for_another, onward, own_trial
 
@@ -62,7 +62,7 @@ def _is_same_person(trial: Trial, entry: Entry | Refusal) -> bool:
 def _begin(study: Study, key: str, entry: Entry) -> ResponseReturnValue:
     form, design = Form(), study.design
     contact = form.contact(design, required=False)
-    form.require("consent" in form.values, "consent", _("To take part, tick the box to agree"))
+    form.require(ticked("consent"), "consent", _("To take part, tick the box to agree"))
     if form.valid:
         device = device_class(request.user_agent.string)
         trial = enrol(study, key, device, contact, entry, simulated=bool(study.preview_of))

@@ -11,6 +11,7 @@ from flask_wtf import CSRFProtect
 from werkzeug.routing import BaseConverter
 
 from webshop.settings import Settings
+from webshop.views.strict_request import StrictRequest
 
 MAX_REQUEST_BYTES = 500_000
 HEADERS = {
@@ -44,6 +45,7 @@ def configure(app: Flask, settings: Settings) -> CSRFProtect:
         SEND_FILE_MAX_AGE_DEFAULT=timedelta(days=365),  # their links change with their content
         COMPRESS_ALGORITHM_STREAMING=["zstd", "br", "gzip"],
     )
+    app.request_class = StrictRequest
     app.url_map.converters["word"] = Word
     app.url_map.merge_slashes = False  # its redirect would be built from the Host header
     app.after_request(_add_headers)

@@ -8,8 +8,9 @@ from webshop.jobs.tasks import Task
 from webshop.models.database import db, transaction
 from webshop.models.desk import Job, log
 from webshop.models.studies import study_named
+from webshop.views.current import settings
 from webshop.views.desk.guard import desk
-from webshop.views.desk.pages import page, settings
+from webshop.views.desk.pages import page
 
 JOB = "/jobs/<int(max=2000000000):number>"
 

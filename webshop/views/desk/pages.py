@@ -5,14 +5,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from flask import Response, abort, current_app, flash, g, redirect, render_template, request
+from flask import Response, abort, flash, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 from werkzeug.wrappers import Response as AnyResponse
 
 from webshop.errors import UserError
 from webshop.models.studies import Study, study_named
-from webshop.settings import Settings
 from webshop.views.audience import here
 
 Action = Callable[[], object]
@@ -43,11 +42,6 @@ def page(template: str, **context: object) -> ResponseReturnValue:
 def study_or_404(name: str) -> Study:
     study = study_named(name)
     return study if study and not study.preview_of else abort(404)
-
-
-def settings() -> Settings:
-    configured: Settings = current_app.config["SETTINGS"]
-    return configured
 
 
 def typed(field: str) -> str:

@@ -8,8 +8,9 @@ from webshop.mail.samples import Sample, sample_mails
 from webshop.models.participants import Trial
 from webshop.models.studies import Study, study_named
 from webshop.studies.previews import start_preview
+from webshop.views.current import settings
 from webshop.views.desk.guard import desk
-from webshop.views.desk.pages import act, page, settings, standalone, study_or_404, typed
+from webshop.views.desk.pages import act, page, standalone, study_or_404, typed
 from webshop.views.whereabouts import own_trial
 
 

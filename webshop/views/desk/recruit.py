@@ -12,12 +12,12 @@ from webshop.mail.links import public_host, site_url
 from webshop.studies import invitations
 from webshop.studies.organiser import change_organiser
 from webshop.tables import read_table
+from webshop.views.current import settings
 from webshop.views.desk.guard import desk
 from webshop.views.desk.pages import (
     act,
     download,
     page,
-    settings,
     study_or_404,
     typed,
     uploaded,

@@ -12,8 +12,9 @@ from webshop.models.database import db
 from webshop.models.desk import LogEntry, actor
 from webshop.models.site import FRONT_STUDY, site_value
 from webshop.studies.setup import Purpose, set_up, site_organiser
+from webshop.views.current import settings
 from webshop.views.desk.guard import desk
-from webshop.views.desk.pages import act, page, settings, typed
+from webshop.views.desk.pages import act, page, typed
 from webshop.watch.health import retrying
 
 LOG_PAGE = 100
@@ -23,7 +24,9 @@ PURPOSES: dict[str, Purpose] = {"research": "research", "advice": "advice"}
 @desk.route("/setup", methods=["GET", "POST"])
 def setup() -> ResponseReturnValue:
     def save() -> ResponseReturnValue:
-        set_up(typed("name"), typed("contact"), PURPOSES.get(typed("purpose")))
+        if typed("purpose") not in PURPOSES:
+            raise UserError("Choose what the site is for.")
+        set_up(typed("name"), typed("contact"), PURPOSES[typed("purpose")])
         return redirect(url_for(".studies"), 303)
 
     act({"save": (save, "Saved. Studies now name this organiser, unless they have their own.")})

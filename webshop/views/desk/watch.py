@@ -12,8 +12,9 @@ from webshop.mail.transports import has_way_out
 from webshop.models.site import FRONT_STUDY, site_value
 from webshop.models.studies import materials
 from webshop.studies import exclusions, lifecycle
+from webshop.views.current import settings
 from webshop.views.desk.guard import desk
-from webshop.views.desk.pages import act, page, settings, study_or_404, typed, whole_number
+from webshop.views.desk.pages import act, page, study_or_404, typed, whole_number
 from webshop.watch import outbox, people
 from webshop.watch.flow import arrivals, flow
 

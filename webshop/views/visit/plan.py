@@ -22,7 +22,7 @@ from webshop.models.plans import (
     skipped_measures,
 )
 from webshop.views.current import settings
-from webshop.views.forms import Form
+from webshop.views.forms import Form, all_among
 from webshop.views.whereabouts import in_own_browser, onward, visit_url
 
 SATURDAY = 5
@@ -62,15 +62,16 @@ def save_progress(trial: Trial) -> ResponseReturnValue:
     """Changes only the measures that the form names: the script sends one at a time."""
     if not trial.design.plan.interactive or trial.closed:
         abort(409)
+    done = all_among(request.form.getlist("done"), trial.catalogue.by_id)
+    then = "calendar" if request.form.get("then") == "calendar" else "plan"
     note_progress(
         trial,
         {
-            measure: Progress(_date(request.form[field]), measure in request.form.getlist("done"))
+            measure: Progress(_date(request.form[field]), measure in done)
             for measure in trial.catalogue.by_id
             if (field := f"when-{measure}") in request.form
         },
     )
-    then = "calendar" if request.form.get("then") == "calendar" else "plan"
     return redirect(visit_url(trial, then), 303)
 
 
