@@ -1,5 +1,4 @@
 import re
-import socket
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -9,7 +8,7 @@ import pytest
 import requests
 
 from tests.support.desk import opened
-from tests.support.programs import wait_for
+from tests.support.programs import is_listening, wait_for
 from tests.support.site import days_later
 from tests.support.smtp import main_link
 
@@ -79,14 +78,10 @@ def test_a_follow_up_that_fell_due_while_the_site_was_down_goes_at_the_next_star
 
 
 def test_after_kill_9_the_port_is_free_and_the_household_carries_on(local_site, household):
-    def refuses_connections():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", server.port)) != 0
-
     with local_site.serve("--workers", "2") as server:
         walked = household(1).walk(server.url)
         server.kill()
-        wait_for(refuses_connections)
+        wait_for(lambda: not is_listening(server.port))
     with local_site.serve(port=server.port):
         assert walked.browser.get(server.url).url.endswith("/plan")
 

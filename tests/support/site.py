@@ -64,7 +64,7 @@ class Site:
         return row
 
     @contextmanager
-    def serve(self, *options, command=WATTNEXT, port=None, subcommand="serve"):
+    def serve(self, *options, command=WATTNEXT, port=None, subcommand="serve", **popen):
         port = port or free_port()
         log = self.settings.instance.parent / f"serve-{port}.log"
         with log.open("w") as output:
@@ -74,6 +74,7 @@ class Site:
                 cwd=log.parent,
                 stdout=output,
                 stderr=subprocess.STDOUT,
+                **popen,
             )
         server.url, server.log, server.port = f"http://127.0.0.1:{port}", log, port
         try:
