@@ -48,7 +48,6 @@ def test_2000_journeys_64_at_a_time_beside_the_sender_exports_and_backups(site, 
             run("backup", tmp_path / f"{number}.backup")
             export.result()
 
-    site = site.with_settings(base_url="")
     with site.serve("--workers", "2") as server, ThreadPoolExecutor(64) as pool:
         started = time.monotonic()
         journeys = [pool.submit(Household.at(server.url, n).walk) for n in range(2000)]
@@ -95,9 +94,8 @@ def test_killed_20_times_under_load_it_keeps_every_acknowledged_answer(site, mai
                 stream.result()
         return sum(len(household.acknowledged) for household in households)
 
-    site, port = site.with_settings(base_url=""), free_port()
+    port, random = free_port(), Random(1)
     url, households, numbers, enough = f"http://127.0.0.1:{port}", [], count(), Event()
-    random = Random(1)
     with ThreadPoolExecutor(16) as pool:
         streams = [pool.submit(keep_coming) for _ in range(16)]
         try:
