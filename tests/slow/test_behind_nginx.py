@@ -80,6 +80,7 @@ def test_a_household_moves_between_two_servers_under_a_prefix(site, mailbox, ngi
                 two.terminate()
                 two.wait(30)
         assert any("tries=502, " in line for line in nginx.access_log)
+        assert_all_stored(site, [moving, *forging, stranded])
 
         wait_for(lambda: len(mailbox.plans) == 4)
         with days_later(29):
@@ -112,7 +113,6 @@ def test_a_household_moves_between_two_servers_under_a_prefix(site, mailbox, ngi
                 garbled.sendall(f"\x16\x03\x01\x00\x05 {private}\r\n\r\n".encode())
                 garbled.recv(1000)
     assert_logs_are_clean(tmp_path, *tokens, "household0@", moving.cookies["wattnext"])
-    assert_all_stored(site, [moving, *forging, stranded])
 
 
 def test_the_desk_takes_large_uploads_and_its_exports_are_found(local_site, nginx, tmp_path):
