@@ -183,3 +183,10 @@ def test_a_post_that_a_dying_server_took_is_not_sent_again(nginx):
         with pytest.raises(BlockingIOError):
             spare.accept()
     assert re.findall(r"X-Forwarded-For: (.*)\r", received[0]) == [CLIENT]
+
+
+def test_a_body_that_the_site_refuses_unread_gets_the_sites_own_answer(local_site, nginx):
+    with public(local_site, nginx).serve() as server, nginx.before(server.port):
+        for _ in range(30):
+            Browser(nginx.connection()).request(f"{PREFIX}/nothing", "a" * 490_000, 404)
+            Browser(nginx.connection()).request(f"{PREFIX}/desk/measures", "a" * 5_000_000, 413)

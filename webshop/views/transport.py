@@ -49,6 +49,7 @@ def configure(app: Flask, settings: Settings) -> CSRFProtect:
     app.url_map.converters["word"] = Word
     app.url_map.merge_slashes = False  # its redirect would be built from the Host header
     app.after_request(_add_headers)
+    app.after_request(_read_the_rest)
     Compress(app)
     if base.path:
         app.wsgi_app = _under_prefix(app.wsgi_app, base.path)  # type: ignore[method-assign,assignment]
@@ -65,6 +66,14 @@ def _add_headers(response: Response) -> Response:
         # errors cannot, and would end at the browser's own error page, as suits a shared device.
         kept = request.method == "POST" and not session.get("shared")
         response.headers["Cache-Control"] = "private, no-cache" if kept else "no-store"
+    return response
+
+
+def _read_the_rest(response: Response) -> Response:
+    """Refusing a body unread resets the connection, and a proxy then shows its own 502."""
+    if 0 < (request.content_length or 0) <= 10_000_000:  # the most that the desk takes
+        while request.input_stream.read(65_536):
+            pass
     return response
 
 
