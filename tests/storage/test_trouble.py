@@ -46,9 +46,8 @@ def test_on_a_full_disk_an_answer_is_refused_and_is_taken_once_there_is_room(dis
         assert connection.scalar(text("PRAGMA integrity_check")) == "ok"
 
 
+@pytest.mark.parametrize("site", ["postgresql"], indirect=True)
 def test_the_same_holds_when_postgresqls_disk_is_full(site, disk, caplog):
-    if not site.settings.database_url:
-        pytest.skip("for PostgreSQL")
     visitor = site.visitor().consent("ann@example.org")
     answers = visitor.form(visitor.every_radio("no"))
     (space := disk.path / "space").mkdir()
@@ -107,9 +106,8 @@ def test_a_database_that_stays_locked_gives_the_same_page(site, caplog, monkeypa
     assert visitor.send(answers).step == "shop"
 
 
+@pytest.mark.parametrize("site", ["postgresql"], indirect=True)
 def test_a_database_that_is_down_gives_the_same_page(site, caplog, postgresql):
-    if not site.settings.database_url:
-        pytest.skip("for PostgreSQL")
     visitor = site.visitor().consent()
     answers, name = (
         visitor.form(visitor.every_radio("no")),

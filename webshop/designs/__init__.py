@@ -34,7 +34,7 @@ def as_data(design_or_part: object) -> Any:
 
 def design_toml(design: Design) -> str:
     """With every default written out, so that the file says all that the study does."""
-    return tomli_w.dumps(_without_none(as_data(design)))
+    return tomli_w.dumps(_without_none(as_data(design)), multiline_strings=True)
 
 
 def _without_none(value: Any) -> Any:

@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from msgspec.structs import force_setattr
 
 from webshop.catalogue.homes import WebAddress
 from webshop.designs.parts import Part
@@ -52,3 +53,7 @@ class Analysis(Part, frozen=True):
     exclude: tuple[Flag, ...] = ()
     fastest_seconds: Annotated[int, Meta(ge=0, le=3600)] = 45
     keep_for: Annotated[str, Meta(max_length=200)] = ""
+    model: Annotated[str, Meta(max_length=10_000)] = ""  # in lavaan's notation
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "model", self.model.replace("\r\n", "\n").strip())

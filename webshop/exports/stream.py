@@ -1,6 +1,6 @@
 """A study's tables as one stream of rows, with the values that every format stores."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 from operator import itemgetter
@@ -33,7 +33,7 @@ class Stream:
     rows: Iterable[tuple[str, list[Cell]]]
 
 
-def stream(study: Study, progress: Progress | None = None) -> Stream:
+def stream(study: Study, progress: Progress | None = None, without: Collection[str] = ()) -> Stream:
     """Starts a snapshot, which lasts until the next commit."""
     snapshot()
     versions = scale_versions(study)
@@ -41,6 +41,7 @@ def stream(study: Study, progress: Progress | None = None) -> Stream:
         [materials(version).catalogue.homes for version in versions] if study.design.home else []
     )
     tables = [*trial_tables(study.design, homes), *LONG_TABLES]
+    tables = [table for table in tables if table.name not in without]
     columns = {table.name: table.columns for table in tables}
     columns["measures"] = measure_columns(study.scale_id)
 

@@ -40,7 +40,7 @@ def is_running(job: Job) -> bool:
 
 
 def result_file(job: Job, settings: Settings) -> Path:
-    return settings.instance / "exports" / f"{job.id}.zip"
+    return settings.instance / "exports" / f"{job.id}{task_of(job).result_suffix}"
 
 
 def start_job(task: Task, settings: Settings) -> Job:

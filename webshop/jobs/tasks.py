@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import ClassVar
 
 from msgspec import Struct
 
@@ -10,7 +11,27 @@ from webshop.exports.stream import Progress
 from webshop.simulation.assumptions import Assumptions
 
 
-class Export(Struct, frozen=True, tag=True):
+class Work(Struct, frozen=True, tag=True):
+    result_suffix: ClassVar[str] = ".html"  # of the file that it leaves, if any
+
+
+class Analyse(Work, frozen=True):
+    study: str
+    model: str | None  # in place of the design's
+
+    @property
+    def title(self) -> str:
+        return f"Analysing {self.study}"
+
+    def run(self, progress: Progress, result: Path) -> str:
+        from webshop.studies.reports import study_report
+
+        result.write_text(study_report(self.study, self.model, progress), "utf-8")
+        return "The report is ready."
+
+
+class Export(Work, frozen=True):
+    result_suffix: ClassVar[str] = ".zip"
     study: str
     form: str
 
@@ -27,7 +48,7 @@ class Export(Struct, frozen=True, tag=True):
         return "The export is ready."
 
 
-class Simulate(Struct, frozen=True, tag=True):
+class Simulate(Work, frozen=True):
     study: str
     assumptions: Assumptions
 
@@ -42,7 +63,7 @@ class Simulate(Struct, frozen=True, tag=True):
         return f"{self.assumptions.households:,} simulated households have been through."
 
 
-class Recalibrate(Struct, frozen=True, tag=True):
+class Recalibrate(Work, frozen=True):
     study: None = None
 
     @property
@@ -56,4 +77,4 @@ class Recalibrate(Struct, frozen=True, tag=True):
         return f"Version {version.id} is {version.origin}."
 
 
-Task = Export | Simulate | Recalibrate
+Task = Analyse | Export | Simulate | Recalibrate

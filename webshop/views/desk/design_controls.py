@@ -18,6 +18,7 @@ class Kind(StrEnum):
     LIST = auto()
     PHRASE = auto()
     TEXT = auto()
+    CODE = auto()
     WHOLE = auto()
     NUMBER = auto()
     TICK = auto()
@@ -124,6 +125,8 @@ def _control(described: Any, owner: str, key: str) -> Control:
             return replace(_control(first, owner, key), optional=True)
         case inspect.UnionType(types=(first, _)):
             return replace(base, kind=Kind.PHRASE, rules=first)
+    if key == "model":
+        return replace(base, kind=Kind.CODE)
     chosen = base.options or key == "primary_outcome"
     return replace(base, kind=Kind.SELECT if chosen else SIMPLE[type(described)])
 

@@ -153,6 +153,8 @@ WORDS = {
     "Analysis.primary_outcome": ("Primary outcome", ""),
     "Analysis.exclude": ("Exclude anyone who", "All are flagged, whether or not they exclude."),
     "Analysis.fastest_seconds": ("Fastest time, in seconds", "From consent to the end."),
+    "Analysis.model": ("Structural model", "For the report, in lavaan's notation. The Results tab "
+                       "lists the names that it can use. Optional."),
     "Analysis.keep_for": ("How long you keep the data", "For the privacy page and the ethics "
                           "pack, such as: 10 years."),
 }

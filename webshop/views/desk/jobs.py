@@ -10,7 +10,7 @@ from webshop.models.desk import Job, log
 from webshop.models.studies import study_named
 from webshop.views.current import settings
 from webshop.views.desk.guard import desk
-from webshop.views.desk.pages import page
+from webshop.views.desk.pages import page, standalone
 
 JOB = "/jobs/<int(max=2000000000):number>"
 
@@ -40,11 +40,12 @@ def job_result(number: int) -> ResponseReturnValue:
     path, name = result_file(found, settings()), task_of(found).study
     if not (found.outcome and path.exists()):
         abort(404)
-    if request.method == "GET":  # HEAD downloads nothing
+    if path.suffix == ".html" and "download" not in request.args:
+        return standalone(path.read_text("utf-8"))
+    if path.suffix == ".zip" and request.method == "GET":  # HEAD downloads nothing
         with transaction():
             log("downloaded an export", name)
-    response = send_file(
-        path, as_attachment=True, download_name=f"{name}-{found.started_at:%Y-%m-%d}.zip"
-    )
+    saved_as = f"{name}-{found.started_at:%Y-%m-%d}{path.suffix}"
+    response = send_file(path, as_attachment=True, download_name=saved_as)
     response.headers["Cache-Control"] = "no-store"
     return response

@@ -75,5 +75,5 @@ def download(content: str | bytes, name: str, mimetype: str) -> Response:
 
 def standalone(html: str) -> Response:
     """A report or a mail, which carries its own styles and may do nothing else."""
-    policy = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"
+    policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'self'"
     return Response(html, headers={"Content-Security-Policy": policy})

@@ -1,0 +1,74 @@
+"""The outcomes that a design's report compares."""
+
+from dataclasses import dataclass
+
+from webshop.designs.questionnaires import LikertScale
+from webshop.designs.schema import Design
+
+# The export leaves these empty without a follow-up. Here everyone who was assigned counts.
+PER_HOUSEHOLD = {"n_implemented": "done_per_household", "implemented_kwh": "kwh_per_household"}
+UNANSWERED = "Per household assigned: without an answer to the follow-up, it counts as none."
+
+
+@dataclass(frozen=True)
+class Outcome:
+    column: str
+    name: str  # in a sentence
+    unit: str
+    counts: bool = False
+    note: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.name[0].upper() + self.name[1:]
+
+
+# fmt: off
+NEW_MEASURES = Outcome("done_per_household", "the number of new measures carried out",
+                       "Measures per household assigned", True, UNANSWERED)
+DIFFICULTY = Outcome("mean_difficulty", "the difficulty of the chosen measures", "Logits",
+                     note="Each household's mean, for those who chose any.")
+ABILITY = Outcome("ability", "ability", "Logits", note="Measured before assignment.")
+SHOPPING = [
+    Outcome("n_chosen", "the number of measures chosen", "Measures", True),
+    DIFFICULTY,
+    Outcome("planned_kwh", "the energy saving planned", "kWh a year"),
+    Outcome("clicks", "the number of clicks in the shop", "Clicks", True,
+            "Known only where JavaScript ran."),
+    Outcome("shop_seconds", "the time in the shop", "Seconds",
+            note="Known only where JavaScript ran."),
+]
+FOLLOWED_UP = [
+    NEW_MEASURES,
+    Outcome("kwh_per_household", "the energy saving reported done",
+            "kWh a year per household assigned", note=UNANSWERED),
+]
+# fmt: on
+
+
+def has_follow_up(design: Design) -> bool:
+    return bool(design.arms) and (design.has_ids or design.follow_up.by_mail)
+
+
+def primary_column(design: Design) -> str:
+    return PER_HOUSEHOLD.get(design.analysis.primary_outcome, design.analysis.primary_outcome)
+
+
+def outcomes_of(design: Design) -> list[Outcome]:
+    """The primary one first. What no arm can have changed is left out, unless it is that one."""
+    scores = {scale.name: _score(scale) for scale in design.scales}
+    usual = []
+    if design.arms:
+        repeated, shop = design.for_each_arm, design.steps.index(design.shop)
+        steps = design.steps[shop : repeated.stop if repeated else None]
+        later = [step for step in design.questionnaires if step in steps]
+        usual = [*SHOPPING, *(scores[scale.name] for step in later for scale in step.scales)]
+        usual += FOLLOWED_UP * has_follow_up(design)
+    every = (ABILITY, *SHOPPING, *scores.values(), *FOLLOWED_UP)
+    primary = next(each for each in every if each.column == primary_column(design))
+    return list(dict.fromkeys([primary, *usual]))
+
+
+def _score(scale: LikertScale) -> Outcome:
+    name = scale.name.replace("_", " ")
+    return Outcome(f"{scale.name}_score", name, f"Mean rating, from 1 to {scale.points}")

@@ -1,0 +1,28 @@
+"""A main effect tested on ranks, which no outlier can drive."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from webshop.analysis.report.estimates import Test
+from webshop.analysis.report.terms import Term
+
+
+def rank_test(values: Any, member: Any, people: Any | None, term: Term) -> Test | None:
+    """`member` is rows x arms. `people` is given within subjects."""
+    if term.levels is None:
+        return None
+    levels = np.unique(term.levels, return_inverse=True)[1][member.argmax(axis=1)]
+    df = int(levels.max())
+    if people is None:
+        found = stats.kruskal(*(values[levels == level] for level in range(df + 1)))
+        return Test("Kruskal–Wallis", "H", float(found.statistic), (df,), float(found.pvalue))
+    # Rounded, so that equal means tie whatever the order of adding.
+    means = pd.Series(values).groupby([people, levels]).mean().unstack().to_numpy()
+    if df > 1:
+        found = stats.friedmanchisquare(*means.round(9).T)
+        return Test("Friedman", "χ²", float(found.statistic), (df,), float(found.pvalue))
+    signed = stats.wilcoxon((means[:, 1] - means[:, 0]).round(9), method="approx")
+    return Test("Wilcoxon signed-rank", "W", float(signed.statistic), (), float(signed.pvalue))

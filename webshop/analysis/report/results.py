@@ -1,0 +1,47 @@
+"""All of a report's numbers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from webshop.analysis.report.attrition import Attrition, attrition
+from webshop.analysis.report.by_arm import Finding, compare_outcomes
+from webshop.analysis.report.follow_up import CarriedOut, carried_out
+from webshop.analysis.report.implementation import Implementation, implementation
+from webshop.analysis.report.no_result import NoResult, attempt
+from webshop.analysis.report.outcomes import has_follow_up
+from webshop.analysis.report.refit import Refit, refit
+from webshop.analysis.report.reliability import Reliability, reliability
+from webshop.analysis.report.sample import Tables, assigned, included
+from webshop.analysis.report.structure import fit_model, model_table
+from webshop.analysis.structural import Fit
+from webshop.designs.schema import Design
+
+
+@dataclass(frozen=True)
+class Results:
+    """None for what the design does not have, and NoResult for what its data cannot give."""
+
+    attrition: Attrition
+    findings: list[Finding]
+    with_excluded: list[Finding] | None
+    carried_out: CarriedOut | NoResult | None
+    implementation: Implementation | NoResult | None
+    refit: Refit | NoResult | None
+    reliability: Reliability | None
+    model: Fit | NoResult
+
+
+def analyse(tables: Tables, design: Design, model: str) -> Results:
+    everyone = assigned(tables, design)
+    rows, followed_up = included(everyone), has_follow_up(design)
+    table = model_table(rows, design)
+    return Results(
+        attrition(tables, everyone, design),
+        compare_outcomes(rows, design),
+        compare_outcomes(everyone, design) if len(everyone) > len(rows) else None,
+        attempt(carried_out, rows, design) if followed_up else None,
+        attempt(implementation, rows, tables.choices) if followed_up else None,
+        attempt(refit, tables, rows, design) if design.arms else None,
+        reliability(table, design) if design.scales else None,
+        attempt(fit_model, model, table, design),
+    )

@@ -1,0 +1,41 @@
+"""The design's structural model, fitted to one row for each household."""
+
+import pandas as pd
+
+from webshop.analysis.report.no_result import NoResult
+from webshop.analysis.report.sample import first_shops
+from webshop.analysis.report.variables import dummies, reversed_items
+from webshop.analysis.structural import Fit, sem
+from webshop.designs.notation import parse_model
+from webshop.designs.schema import Design
+
+FEWEST_HOUSEHOLDS = 50
+
+
+def model_table(rows: pd.DataFrame, design: Design) -> pd.DataFrame:
+    """With reversed statements turned round, and the arms as 0/1 variables."""
+    rows = first_shops(rows)
+    turned = {item: top - rows[item].astype(float) for item, top in reversed_items(design).items()}
+    arms = {
+        name: rows["arm"].isin(among).astype(float)
+        for name, among in dummies(design).items()
+        if name not in rows
+    }
+    return rows.assign(**turned, **arms)
+
+
+def fit_model(model: str, table: pd.DataFrame, design: Design) -> Fit:
+    """Statements are ordinal. An improper solution counts as no result."""
+    if not model:
+        raise NoResult("The design states no structural model.")
+    observed = list(parse_model(model).observed)
+    if unknown := [name for name in observed if name not in table]:
+        raise NoResult(f"The model names {', '.join(unknown)}, which this study does not have.")
+    complete = table[observed].dropna().infer_objects()
+    if len(complete) < FEWEST_HOUSEHOLDS:
+        raise NoResult("Too few people have all of the model's variables.")
+    items = [item for scale in design.scales for item in scale.items if item in observed]
+    fit = sem(model, complete, ordered=items)
+    if fit.warnings:
+        raise NoResult(f"The solution is improper. {' '.join(fit.warnings)}")
+    return fit
