@@ -10,10 +10,14 @@ from webshop.cli.instance import open_instance
 from webshop.cli.site import port_option, run_site
 
 SHARE = click.FloatRange(0, 1)
-DEMO = {
-    "tailoring": (160, ["tailored:perceived_effort=-0.5", "tailored:chosen=0.15"]),
-    "advice": (40, []),
-}
+ORIGINAL = [  # Willemsen (2017), slide 54
+    "tailored:perceived_effort=-0.44",
+    "perceived_effort:perceived_support=-0.767",
+    "perceived_support:choice_satisfaction=0.746",
+]
+# Slide 56 gives these two a direction only. The sizes are our assumptions.
+ASSUMED = ["perceived_support:chosen=0.2", "perceived_support:difficulty=-0.3"]
+DEMO = {"tailoring": (300, ORIGINAL + ASSUMED), "advice": (40, [])}
 
 
 @click.command()
@@ -24,12 +28,15 @@ DEMO = {
     "--effect",
     multiple=True,
     metavar="WHO:OUTCOME=SIZE",
-    help="Such as tailored:perceived_effort=-0.4. Repeat for more.",
+    help="Such as tailored:perceived_effort=-0.4. WHO may be a scale. Repeat for more.",
 )
 @click.option("--drop-out", type=SHARE, help="The share that stops at each step. Default 0.05.")
 @click.option("--careless", type=SHARE, help="The share that hurries and guesses. Default 0.05.")
 @click.option("--gives-address", type=SHARE, help="Default 0.7.")
 @click.option("--responds", type=SHARE, help="The share that answers the follow-up. Default 0.6.")
+@click.option(
+    "--consistency", type=SHARE, help="Within subjects: a trait's correlation. Default 0."
+)
 @click.option("--discard", is_flag=True, help="Remove the simulated households, and add none.")
 def simulate(study: str, effect: tuple[str, ...], discard: bool, **given: float | None) -> None:
     """Fill a STUDY with simulated households, in place of any that it had."""

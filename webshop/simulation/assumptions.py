@@ -6,24 +6,12 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from webshop.designs.schema import Arm, Design
+from webshop.designs.schema import Design
 from webshop.errors import UserError
+from webshop.simulation.effects import Effect, Paths, causes, outcomes
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 MOST_HOUSEHOLDS = 100_000
-OUTCOMES = {
-    "chosen": "Measures chosen (log ratio)",
-    "implemented": "Carrying a measure out (logits)",
-}
-
-
-class Effect(Struct, frozen=True):
-    who: str  # an arm, or a level of a factor
-    outcome: str
-    size: Annotated[float, Meta(ge=-3, le=3)]
-
-    def __str__(self) -> str:
-        return f"{self.who}:{self.outcome}={self.size:g}"
 
 
 class Assumptions(Struct, frozen=True):
@@ -34,28 +22,15 @@ class Assumptions(Struct, frozen=True):
     gives_address: Share = 0.7
     responds: Share = 0.6  # to the follow-up
     effects: tuple[Effect, ...] = ()
+    consistency: Share = 0.0  # within subjects: the correlation of a trait between two trials
 
     def __str__(self) -> str:
         return (
             f"seed {self.seed}; drop-out {self.drop_out:g} a step; careless {self.careless:g}; "
             f"gives an address {self.gives_address:g}; answers the follow-up {self.responds:g}; "
-            f"effects: {', '.join(map(str, self.effects)) or 'none'}"
+            + f"consistency {self.consistency:g}; " * bool(self.consistency)
+            + f"effects: {', '.join(map(str, self.effects)) or 'none'}"
         )
-
-    def effect(self, arm: Arm | None, outcome: str) -> float:
-        mine = {arm.name, *arm.factors.values()} if arm else set()
-        return sum(
-            each.size for each in self.effects if each.outcome == outcome and each.who in mine
-        )
-
-
-def groups(design: Design) -> list[str]:
-    levels = (level for arm in design.arms for level in arm.factors.values())
-    return list(dict.fromkeys([*levels, *(arm.name for arm in design.arms)]))
-
-
-def outcomes(design: Design) -> dict[str, str]:
-    return OUTCOMES | {scale.name: f"{scale.name} (SDs)" for scale in design.scales}
 
 
 def read_assumptions(design: Design, values: dict[str, object], effects: list[str]) -> Assumptions:
@@ -65,15 +40,17 @@ def read_assumptions(design: Design, values: dict[str, object], effects: list[st
         if not (parts := re.fullmatch(r"\s*([^:]+):([^=]+)=(.+)", text)):
             raise UserError(f"Write an effect as WHO:OUTCOME=SIZE, not as '{text}'.")
         who, outcome, size = (part.strip() for part in parts.groups())
-        for given, known in ((who, groups(design)), (outcome, outcomes(design))):
+        for given, known in ((who, causes(design)), (outcome, outcomes(design))):
             if given not in known:
                 raise UserError(f"In '{text}', '{given}' is none of: {', '.join(known)}.")
         size = re.sub(r"^(-?)\.", r"\g<1>0.", size.replace(",", ".").removeprefix("+"))
         parsed.append({"who": who, "outcome": outcome, "size": size})
     try:
-        return msgspec.convert(values | {"effects": parsed}, Assumptions, strict=False)
+        assumed = msgspec.convert(values | {"effects": parsed}, Assumptions, strict=False)
     except msgspec.ValidationError:
         raise UserError(
             f"Simulate 1 to {MOST_HOUSEHOLDS:,} households, with shares from 0 to 1 and effects "
             "from -3 to 3. The seed is a whole number."
         ) from None
+    Paths(design, assumed.effects)  # refuses those that cannot hold together
+    return assumed

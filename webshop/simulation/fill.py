@@ -12,7 +12,7 @@ from webshop.models.desk import log
 from webshop.models.participants import Trial
 from webshop.models.studies import Study, materials
 from webshop.simulation.assumptions import Assumptions
-from webshop.simulation.respondent import Respondent
+from webshop.simulation.respondent import Population, Respondent
 from webshop.simulation.walk import walk
 from webshop.studies.erase import erase_simulated
 from webshop.studies.lifecycle import latest_scale_for, locked, refuse_while_simulating
@@ -45,19 +45,23 @@ def simulate(name: str, assumptions: Assumptions, progress: Progress) -> None:
         study.simulation_json = msgspec.json.encode(Simulation(assumptions, study.seed)).decode()
         study.seed, study.simulating_until = assumptions.seed, now() + GRACE
         log(f"simulated {assumptions.households:,} households", name)
-    scale = materials(study.current_scale_id()).scale
+    population = _population(study, assumptions)
     # Long enough ago for every follow-up to lie in the past.
     opened = now() - timedelta(study.design.follow_up.days + RECRUITING_DAYS + 3)
     days = np.random.default_rng(assumptions.seed).beta(1.2, 2.5, assumptions.households)
     try:
         for number, day in enumerate(np.sort(days) * RECRUITING_DAYS, 1):
-            person = Respondent(assumptions, scale, number)
+            person = Respondent(population, number)
             walk(study, person, number, opened + timedelta(day), follow_up=True)
             progress(number, assumptions.households)
             if number % 20 == 0:
                 _running_until(study, now() + GRACE)
     finally:
         _running_until(study, None)
+
+
+def _population(study: Study, assumptions: Assumptions) -> Population:
+    return Population(study.design, materials(study.current_scale_id()).scale, assumptions)
 
 
 def _running_until(study: Study, moment: datetime | None) -> None:
@@ -85,6 +89,6 @@ def _discard(study: Study) -> None:
 def sample_household(preview: Study) -> Trial:
     """One that finishes with a few measures, to show a preview's mail and follow-up."""
     eager = Assumptions(drop_out=0, careless=0, gives_address=0)
-    person = Respondent(eager, materials(preview.current_scale_id()).scale, number=0)
+    person = Respondent(_population(preview, eager), number=0)
     person.fewest_chosen = 3
     return walk(preview, person, 0, now(), follow_up=False)

@@ -16,24 +16,40 @@ from webshop.designs.questionnaires import (
     LikertScale,
     NumberField,
 )
-from webshop.designs.schema import Arm
+from webshop.designs.schema import Arm, Design
 from webshop.recommenders.prospects import FOLLOW_THROUGH
 from webshop.simulation.assumptions import Assumptions
+from webshop.simulation.effects import Paths
 
 DOES_NOT_APPLY = 0.05
 MEAN_CHOSEN, CHOSEN_SHAPE = 4, 3  # a negative binomial
 ATTENTION_CARDS = 10  # attention falls by a factor of e over this many
 LOADING = 0.75
 HARDSHIP = 0.1
+MOST_PUSH = 20  # far past choosing everything, and within what NumPy can draw
+
+
+class Population:
+    """What all of a simulation's households share."""
+
+    def __init__(self, design: Design, scale: Scale, assumptions: Assumptions) -> None:
+        self.design, self.scale, self.assumptions = design, scale, assumptions
+        self.paths = Paths(design, assumptions.effects)
 
 
 class Respondent:
-    def __init__(self, assumptions: Assumptions, scale: Scale, number: int) -> None:
-        self.assumptions, self.scale = assumptions, scale
+    def __init__(self, population: Population, number: int) -> None:
+        self.assumptions = assumptions = population.assumptions
+        self.scale = scale = population.scale
         self.rng = np.random.default_rng([assumptions.seed, number])
         self.ability = self.rng.normal(scale.ability_mean, scale.ability_sd)
         self.fewest_chosen = 0
         self.careless = self.happens(assumptions.careless)
+        self._paths, self._arms = population.paths, list[str]()
+        trials = len(population.design.arms) if population.design.for_each_arm else 1
+        noise = self.rng.normal(size=(1 + trials, len(self._paths.traits)))
+        steady = assumptions.consistency
+        self._noise = steady**0.5 * noise[0] + (1 - steady) ** 0.5 * noise[1:]
 
     def happens(self, chance: float) -> bool:
         return bool(self.rng.random() < chance)
@@ -58,10 +74,13 @@ class Respondent:
 
     def choose(self, nearest_first: list[str], arm: Arm) -> list[str]:
         """More likely what is near where the list opens, and what it is ready for."""
-        mean = MEAN_CHOSEN * exp(self.assumptions.effect(arm, "chosen"))
+        _, pushes = self._state(arm)
+        mean = MEAN_CHOSEN * exp(min(pushes["chosen"], MOST_PUSH))
         count = self.rng.negative_binomial(CHOSEN_SHAPE, CHOSEN_SHAPE / (CHOSEN_SHAPE + mean))
-        ready = rasch.probability(self.ability, [self.scale.difficulty[m] for m in nearest_first])
+        difficulty = np.array([self.scale.difficulty[m] for m in nearest_first])
+        ready = rasch.probability(self.ability, difficulty)
         appeal = np.log(ready) - np.arange(len(ready)) / ATTENTION_CARDS
+        appeal += pushes["difficulty"] * difficulty
         drawn = np.argsort(-appeal - self.rng.gumbel(size=len(ready)))[
             : max(count, self.fewest_chosen)
         ]
@@ -70,7 +89,7 @@ class Respondent:
     def rate(self, scale: LikertScale, arm: Arm | None) -> dict[str, int]:
         if self.careless:
             return dict.fromkeys(scale.items, (scale.points + 1) // 2)
-        trait = self.rng.normal(self.assumptions.effect(arm, scale.name))
+        trait = self._state(arm)[0][scale.name]
         ratings = {}
         for item, statement in scale.items.items():
             value = LOADING * trait + self.rng.normal(0, (1 - LOADING**2) ** 0.5)
@@ -94,8 +113,14 @@ class Respondent:
 
     def carries_out(self, measure: Measure, arm: Arm) -> bool:
         usual = self._chance(measure.id) * FOLLOW_THROUGH[measure.effort]
-        odds = usual / (1 - usual) * exp(self.assumptions.effect(arm, "implemented"))
+        odds = usual / (1 - usual) * exp(self._state(arm)[1]["implemented"])
         return self.happens(odds / (1 + odds))
+
+    def _state(self, arm: Arm | None) -> tuple[dict[str, float], dict[str, float]]:
+        """In the trial that has this arm. What comes before any arm belongs to the first."""
+        if arm and arm.name not in self._arms:
+            self._arms.append(arm.name)
+        return self._paths.values(arm, self._noise[self._arms.index(arm.name) if arm else 0])
 
     def _chance(self, measure: str) -> float:
         return float(rasch.probability(self.ability, self.scale.difficulty[measure]))

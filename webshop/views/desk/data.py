@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue
 from webshop.designs.schema import Design
 from webshop.errors import UserError
 from webshop.jobs.tasks import Export, Simulate
-from webshop.simulation import assumptions
+from webshop.simulation import assumptions, effects
 from webshop.simulation.fill import assumptions_of, discard_simulation
 from webshop.tables import number
 from webshop.views.desk.guard import desk
@@ -49,8 +49,8 @@ def study_simulate(name: str) -> ResponseReturnValue:
         "simulate",
         study=study,
         assumed=assumptions_of(study) or assumptions.Assumptions(),
-        groups=assumptions.groups(study.design),
-        outcomes=assumptions.outcomes(study.design),
+        causes=effects.causes(study.design),
+        outcomes=effects.outcomes(study.design),
     )
 
 
@@ -69,5 +69,5 @@ def _number(field: str) -> float:
 def _assumed(design: Design) -> assumptions.Assumptions:
     values: dict[str, object] = {name: _number(name) for name in NUMBERS}
     rows = zip_longest(*map(request.form.getlist, ("who", "outcome", "size")), fillvalue="")
-    effects = [f"{who}:{outcome}={size}" for who, outcome, size in rows if size.strip()]
-    return assumptions.read_assumptions(design, values, effects)
+    written = [f"{who}:{outcome}={size}" for who, outcome, size in rows if size.strip()]
+    return assumptions.read_assumptions(design, values, written)

@@ -1,0 +1,114 @@
+"""What affects what in a simulation: arms, the traits behind a design's scales, and behaviour."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from graphlib import CycleError, TopologicalSorter
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from rasch.model import Floats
+from webshop.designs.questionnaires import Questionnaire
+from webshop.designs.schema import Arm, Design
+from webshop.errors import UserError
+
+BEHAVIOURS = {
+    "chosen": "Measures chosen (log ratio)",
+    "difficulty": "Pull toward harder measures (log odds a logit)",
+    "implemented": "Carrying a measure out (logits)",
+}
+
+
+class Effect(Struct, frozen=True):
+    who: str  # an arm, a level of a factor, or a scale
+    outcome: str
+    size: Annotated[float, Meta(ge=-3, le=3)]
+
+    def __str__(self) -> str:
+        return f"{self.who}:{self.outcome}={self.size:g}"
+
+
+def groups(design: Design) -> list[str]:
+    levels = (level for arm in design.arms for level in arm.factors.values())
+    return list(dict.fromkeys([*levels, *(arm.name for arm in design.arms)]))
+
+
+def causes(design: Design) -> list[str]:
+    """A name that is both a group's and a scale's means the group."""
+    return list(dict.fromkeys([*groups(design), *(scale.name for scale in design.scales)]))
+
+
+def behaviours(design: Design) -> dict[str, str]:
+    """By the names that effects use. A scale may well be called 'difficulty', and keeps that."""
+    taken = {scale.name for scale in design.scales}
+    return {f"shop-{name}" if name in taken else name: name for name in BEHAVIOURS if design.arms}
+
+
+def outcomes(design: Design) -> dict[str, str]:
+    labels = {name: BEHAVIOURS[kind] for name, kind in behaviours(design).items()}
+    return labels | {scale.name: f"{scale.name} (SDs)" for scale in design.scales}
+
+
+def members(arm: Arm) -> set[str]:
+    """The groups that an arm belongs to."""
+    return {arm.name, *arm.factors.values()}
+
+
+class Paths:
+    """A recursive path model in which every trait has a variance of 1 within an arm."""
+
+    def __init__(self, design: Design, effects: Iterable[Effect]) -> None:
+        self.traits = [scale.name for scale in design.scales]
+        self._rows = self.traits + list(behaviours(design))
+        self._kinds = list(behaviours(design).values())
+        self._slopes = np.zeros((len(self._rows), len(self.traits)))
+        self._shifts: dict[str | None, Floats] = defaultdict(lambda: np.zeros(len(self._rows)))
+        for effect in effects:
+            row = self._rows.index(effect.outcome)
+            if effect.who not in groups(design):
+                self._slopes[row, self.traits.index(effect.who)] += effect.size
+            elif effect.size and effect.outcome in _asked_before_the_shop(design):
+                raise UserError(
+                    f"No arm can affect '{effect.outcome}': it is asked before the shop."
+                )
+            for arm in design.arms:
+                self._shifts[arm.name][row] += effect.size * (effect.who in members(arm))
+        between = self._slopes[: len(self.traits)]
+        self._mixing = self._standardised(between)
+        self._total = np.linalg.inv(np.eye(len(self.traits)) - between)
+
+    def values(self, arm: Arm | None, noise: Floats) -> tuple[dict[str, float], dict[str, float]]:
+        """The traits, and the push on each behaviour, from a standard normal for each trait."""
+        shift, count = self._shifts[arm.name if arm else None], len(self.traits)
+        traits = self._total @ shift[:count] + self._mixing @ noise
+        pushes = shift[count:] + self._slopes[count:] @ traits
+        return (
+            dict(zip(self.traits, traits.tolist(), strict=True)),
+            dict(zip(self._kinds, pushes.tolist(), strict=True)),
+        )
+
+    def _standardised(self, slopes: Floats) -> Floats:
+        """Each trait as a sum of independent standard normals."""
+        mixing = np.zeros_like(slopes)
+        graph = {n: np.flatnonzero(row).tolist() for n, row in enumerate(slopes)}
+        try:
+            order = list(TopologicalSorter(graph).static_order())
+        except CycleError as error:
+            circle = " to ".join(self.traits[n] for n in error.args[1])
+            raise UserError(f"Paths cannot go round in a circle, as from {circle}.") from None
+        for n in order:
+            mixing[n] = slopes[n] @ mixing
+            explained = float(mixing[n] @ mixing[n])
+            if explained > 1 + 1e-9:
+                raise UserError(
+                    f"The paths to '{self.traits[n]}' would explain {explained:.1%} of its "
+                    "variance. They are standardised, so make them smaller."
+                )
+            mixing[n, n] = max(1 - explained, 0) ** 0.5
+        return mixing
+
+
+def _asked_before_the_shop(design: Design) -> set[str]:
+    before = design.steps[: design.steps.index(design.shop)]
+    return {s.name for step in before if isinstance(step, Questionnaire) for s in step.scales}
