@@ -2,6 +2,7 @@
 
 from statistics import NormalDist
 
+from webshop.catalogue.scale import Scale
 from webshop.designs.orders import block
 from webshop.journey.draws import Purpose, generator
 from webshop.models.database import db, now
@@ -18,7 +19,9 @@ def assign(trial: Trial) -> None:
     if trial.position == 1:
         study = participant.study
         db.session.refresh(study, ["assigned", "turns"], with_for_update={"key_share": True})
-        participant.arms = participant.arms or _draw(trial, household.ability)  # or by link or list
+        participant.arms = participant.arms or draw_arms(
+            trial, household.ability
+        )  # or by link or list
         study.assigned += 1
     trial.arm, trial.assigned_at = participant.arms[trial.position - 1], now()
     make_list(trial, household)
@@ -33,7 +36,7 @@ def make_list(trial: Trial, household: Profile) -> None:
         trial.lists = three_lists.deal(listing, household, prospects(household, catalogue, scale))
 
 
-def _draw(trial: Trial, ability: float) -> list[str]:
+def draw_arms(trial: Trial, ability: float) -> list[str]:
     """In permuted blocks, each run of a block's length gets all that is in the block once."""
     study, assignment = trial.participant.study, trial.design.assignment
     options = block(trial.design)
@@ -42,10 +45,14 @@ def _draw(trial: Trial, ability: float) -> list[str]:
         return options[int(rng.integers(len(options)))]
     turn, stratum = study.assigned, []
     if assignment.strata > 1:
-        share_below = NormalDist(trial.scale.ability_mean, trial.scale.ability_sd).cdf(ability)
-        stratum = [1 + min(int(share_below * assignment.strata), assignment.strata - 1)]
+        stratum = [stratum_of(ability, trial.scale, assignment.strata)]
         turn = study.turns.get(str(stratum[0]), 0)
         study.turns = study.turns | {str(stratum[0]): turn + 1}
     number, place = divmod(turn, len(options))
     order = generator(study, Purpose.ARMS, number, *stratum).permutation(len(options))
     return options[int(order[place])]
+
+
+def stratum_of(ability: float, scale: Scale, strata: int) -> int:
+    share_below = NormalDist(scale.ability_mean, scale.ability_sd).cdf(ability)
+    return 1 + min(int(share_below * strata), strata - 1)

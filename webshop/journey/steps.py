@@ -1,5 +1,7 @@
 """Moving on through a design's steps."""
 
+from datetime import datetime
+
 from webshop.designs.schema import Information, Questions, Shop, Step
 from webshop.journey.assign import assign
 from webshop.journey.events import log_form_event
@@ -20,11 +22,20 @@ def complete_step(trial: Trial, step: Step) -> None:
     """Call inside the transaction that stores the step's answers."""
     log_form_event(trial, step, "complete")
     trial.steps_done += 1
-    repeated = trial.design.for_each_arm
-    if repeated and trial.steps_done == repeated.stop and trial.position < len(trial.design.arms):
-        trial = _next_arm(trial, repeated.start)
+    if next_arm_is_due(trial):
+        trial = _next_arm(trial, trial.design.for_each_arm.start)
     enter_step(trial)
     outbox.count_follow_up_from_now(trial)
+
+
+def next_arm_is_due(trial: Trial) -> bool:
+    repeated, arms = trial.design.for_each_arm, len(trial.design.arms)
+    return bool(repeated) and trial.steps_done == repeated.stop and trial.position < arms
+
+
+def flag_speeder(trial: Trial, finished: datetime) -> None:
+    seconds = (finished - trial.participant.consented_at).total_seconds()
+    trial.participant.speeder = seconds < trial.design.analysis.fastest_seconds
 
 
 def enter_step(trial: Trial) -> None:
@@ -60,7 +71,6 @@ def _finish(trial: Trial) -> None:
     for each in trials_of_round(trial):
         each.finished_at, each.closed = finished, not design.plan.interactive
     if trial.round == 1:
-        seconds = (finished - participant.consented_at).total_seconds()
-        participant.speeder = seconds < design.analysis.fastest_seconds
+        flag_speeder(trial, finished)
     if participant.has_address:
         outbox.queue_plan(trial)

@@ -18,6 +18,7 @@ BEHAVIOURS = {
     "difficulty": "Pull toward harder measures (log odds a logit)",
     "implemented": "Carrying a measure out (logits)",
 }
+State = tuple[dict[str, float], dict[str, float]]  # the traits, and the push on each behaviour
 
 
 class Effect(Struct, frozen=True):
@@ -78,8 +79,8 @@ class Paths:
         self._mixing = self._standardised(between)
         self._total = np.linalg.inv(np.eye(len(self.traits)) - between)
 
-    def values(self, arm: Arm | None, noise: Floats) -> tuple[dict[str, float], dict[str, float]]:
-        """The traits, and the push on each behaviour, from a standard normal for each trait."""
+    def values(self, arm: Arm | None, noise: Floats) -> State:
+        """From a standard normal for each trait."""
         shift, count = self._shifts[arm.name if arm else None], len(self.traits)
         traits = self._total @ shift[:count] + self._mixing @ noise
         pushes = shift[count:] + self._slopes[count:] @ traits

@@ -13,7 +13,7 @@ from webshop.models.participants import Trial
 from webshop.models.studies import Study, materials
 from webshop.simulation.assumptions import Assumptions
 from webshop.simulation.respondent import Population, Respondent
-from webshop.simulation.walk import walk
+from webshop.simulation.stored import store_household
 from webshop.studies.erase import erase_simulated
 from webshop.studies.lifecycle import latest_scale_for, locked, refuse_while_simulating
 
@@ -52,7 +52,7 @@ def simulate(name: str, assumptions: Assumptions, progress: Progress) -> None:
     try:
         for number, day in enumerate(np.sort(days) * RECRUITING_DAYS, 1):
             person = Respondent(population, number)
-            walk(study, person, number, opened + timedelta(day), follow_up=True)
+            store_household(study, person, opened + timedelta(day), follow_up=True)
             progress(number, assumptions.households)
             if number % 20 == 0:
                 _running_until(study, now() + GRACE)
@@ -91,4 +91,4 @@ def sample_household(preview: Study) -> Trial:
     eager = Assumptions(drop_out=0, careless=0, gives_address=0)
     person = Respondent(_population(preview, eager), number=0)
     person.fewest_chosen = 3
-    return walk(preview, person, 0, now(), follow_up=False)
+    return store_household(preview, person, now(), follow_up=False)

@@ -19,14 +19,14 @@ from webshop.designs.questionnaires import (
 from webshop.designs.schema import Arm, Design
 from webshop.recommenders.prospects import FOLLOW_THROUGH
 from webshop.simulation.assumptions import Assumptions
-from webshop.simulation.effects import Paths
+from webshop.simulation.effects import Paths, State
 
 DOES_NOT_APPLY = 0.05
 MEAN_CHOSEN, CHOSEN_SHAPE = 4, 3  # a negative binomial
 ATTENTION_CARDS = 10  # attention falls by a factor of e over this many
 LOADING = 0.75
 HARDSHIP = 0.1
-MOST_PUSH = 20  # far past choosing everything, and within what NumPy can draw
+MOST_PUSH = 50  # far past certainty, and short of an overflow
 
 
 class Population:
@@ -41,15 +41,25 @@ class Respondent:
     def __init__(self, population: Population, number: int) -> None:
         self.assumptions = assumptions = population.assumptions
         self.scale = scale = population.scale
-        self.rng = np.random.default_rng([assumptions.seed, number])
+        self.number, self._fresh_starts = number, 0
+        # Spawned, or household 1 would share its stream with the journey's draws for purpose 1.
+        self.start_afresh()
         self.ability = self.rng.normal(scale.ability_mean, scale.ability_sd)
         self.fewest_chosen = 0
         self.careless = self.happens(assumptions.careless)
-        self._paths, self._arms = population.paths, list[str]()
+        self._paths, self._states = population.paths, dict[str, State]()
         trials = len(population.design.arms) if population.design.for_each_arm else 1
         noise = self.rng.normal(size=(1 + trials, len(self._paths.traits)))
         steady = assumptions.consistency
         self._noise = steady**0.5 * noise[0] + (1 - steady) ** 0.5 * noise[1:]
+
+    def start_afresh(self) -> None:
+        """After a shop, so that its luck from there on is the same whichever arm it had."""
+        self._fresh_starts += 1
+        key = [self.assumptions.seed, self.number]
+        self.rng = np.random.default_rng(
+            np.random.SeedSequence(key, spawn_key=[self._fresh_starts])
+        )
 
     def happens(self, chance: float) -> bool:
         return bool(self.rng.random() < chance)
@@ -76,7 +86,9 @@ class Respondent:
         """More likely what is near where the list opens, and what it is ready for."""
         _, pushes = self._state(arm)
         mean = MEAN_CHOSEN * exp(min(pushes["chosen"], MOST_PUSH))
-        count = self.rng.negative_binomial(CHOSEN_SHAPE, CHOSEN_SHAPE / (CHOSEN_SHAPE + mean))
+        # A negative binomial, drawn so that with the same luck a higher mean never gives fewer.
+        rate = self.rng.gamma(CHOSEN_SHAPE) * mean / CHOSEN_SHAPE
+        count = int(self.rng.exponential(size=len(nearest_first)).cumsum().searchsorted(rate))
         difficulty = np.array([self.scale.difficulty[m] for m in nearest_first])
         ready = rasch.probability(self.ability, difficulty)
         appeal = np.log(ready) - np.arange(len(ready)) / ATTENTION_CARDS
@@ -113,14 +125,16 @@ class Respondent:
 
     def carries_out(self, measure: Measure, arm: Arm) -> bool:
         usual = self._chance(measure.id) * FOLLOW_THROUGH[measure.effort]
-        odds = usual / (1 - usual) * exp(self._state(arm)[1]["implemented"])
+        odds = usual / (1 - usual) * exp(min(self._state(arm)[1]["implemented"], MOST_PUSH))
         return self.happens(odds / (1 + odds))
 
-    def _state(self, arm: Arm | None) -> tuple[dict[str, float], dict[str, float]]:
+    def _state(self, arm: Arm | None) -> State:
         """In the trial that has this arm. What comes before any arm belongs to the first."""
-        if arm and arm.name not in self._arms:
-            self._arms.append(arm.name)
-        return self._paths.values(arm, self._noise[self._arms.index(arm.name) if arm else 0])
+        if not arm:
+            return self._paths.values(None, self._noise[0])
+        if arm.name not in self._states:
+            self._states[arm.name] = self._paths.values(arm, self._noise[len(self._states)])
+        return self._states[arm.name]
 
     def _chance(self, measure: str) -> float:
         return float(rasch.probability(self.ability, self.scale.difficulty[measure]))

@@ -1,130 +1,139 @@
-"""One simulated household's way through the real journey, on a clock of its own."""
+"""One simulated household's way through a design, in the database or in memory."""
 
-from datetime import datetime, timedelta
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Protocol
 
-from sqlalchemy import update
-
+from webshop.catalogue.home import HomeAnswers
 from webshop.designs.questionnaires import Questionnaire
-from webshop.designs.schema import AboutHome, Information, Questions, Shop
-from webshop.journey.answer import answer_one, answer_questions
-from webshop.journey.choose import save_form
+from webshop.designs.schema import AboutHome, Design, Information, Questions, Shop
 from webshop.journey.contact import Contact
-from webshop.journey.describe_home import describe_home
-from webshop.journey.enrol import enrol
 from webshop.journey.entry import Entry
-from webshop.journey.events import ScriptEvent
-from webshop.journey.follow_up import Account, answer_follow_up
-from webshop.journey.questionnaire import answer_questionnaire
-from webshop.journey.steps import read_information
-from webshop.journey.trials import trial_of, trials_of_round
-from webshop.models.database import db, now, simulated_time, transaction
-from webshop.models.outbox import Mail, MailKind
+from webshop.journey.events import Batch, ScriptEvent
+from webshop.journey.follow_up import Account
 from webshop.models.participants import Trial
-from webshop.models.plans import chosen_measures, marks, skipped_measures
-from webshop.models.records import Barrier, Mark, Status
-from webshop.models.studies import Study
+from webshop.models.plans import Answers
+from webshop.models.records import Barrier, Status
 from webshop.simulation.respondent import Respondent
 
 NOT_DONE = [Status.INTEND, Status.INTEND, Status.DROPPED, Status.PARTLY]
+Plans = dict[str | None, list[str]]  # what was chosen in each arm
 
 
-def walk(
-    study: Study, person: Respondent, number: int, start: datetime, *, follow_up: bool
-) -> Trial:
-    before = simulated_time.set(start)
-    try:
-        first = trial = _enrol(study, person, number)
-        while trial.current_step and not person.happens(person.assumptions.drop_out):
-            _take_step(trial, person)
-            if trial.closed:
-                trial = trial_of(trial.participant_id) or trial
-        if follow_up and study.design.arms:
-            _follow_up(first, person)
-        return trial
-    finally:
-        simulated_time.reset(before)
+@dataclass(frozen=True)
+class Arrival:
+    device: str
+    contact: Contact | None
+    entry: Entry
 
 
-def _enrol(study: Study, person: Respondent, number: int) -> Trial:
-    design, contact = study.design, None
+class Visit(Protocol):
+    """What the site does with a household's actions."""
+
+    trial: Trial  # the one in hand
+
+    def wait(self, seconds: float) -> None: ...
+    def describe_home(self, step: AboutHome, home: HomeAnswers) -> None: ...
+    def answer_one(self, measure: str, answer: bool | None) -> None: ...
+    def answer_questions(self, step: Questions, given: Answers) -> None: ...
+    def skipped(self) -> dict[str, bool]: ...
+    def shop(self, chosen: list[str], batch: Batch) -> None: ...
+    def answer_questionnaire(
+        self, step: Questionnaire, ratings: dict[str, int], fields: dict[str, str]
+    ) -> None: ...
+    def read(self, step: Information) -> None: ...
+    def mail_follow_up(self) -> None: ...
+    def answer_follow_up(self, account: Account) -> None: ...
+
+
+def arrival(design: Design, person: Respondent) -> Arrival:
+    contact = None
     if design.asks_address and person.happens(person.assumptions.gives_address):
-        contact = Contact(f"household{number}@simulated.invalid", design.follow_up.by_mail)
+        contact = Contact(f"household{person.number}@simulated.invalid", design.follow_up.by_mail)
     preset = design.assignment.method in ("link", "list")
     arm = person.pick([each.name for each in design.arms]) if preset else None
-    entry = Entry(f"SIMULATED{number}" if design.has_ids else None, arm)
-    device = person.pick(["phone", "phone", "desktop"])
-    return enrol(study, f"simulated {study.id} {number}", device, contact, entry, simulated=True)
+    entry = Entry(f"SIMULATED{person.number}" if design.has_ids else None, arm)
+    return Arrival(person.pick(["phone", "phone", "desktop"]), contact, entry)
 
 
-def _wait(seconds: float) -> None:
-    simulated_time.set(now() + timedelta(seconds=seconds))
+def walk(visit: Visit, person: Respondent, *, follow_up: bool = True) -> None:
+    plans: Plans = {}
+    while visit.trial.current_step and not person.happens(person.assumptions.drop_out):
+        _take_step(visit, person, plans)
+    if follow_up and visit.trial.design.arms:
+        _follow_up(visit, person, plans)
 
 
-def _take_step(trial: Trial, person: Respondent) -> None:
+def _take_step(visit: Visit, person: Respondent, plans: Plans) -> None:
+    trial = visit.trial
     arm = trial.design.arm(trial.arm) if trial.arm else None
     match step := trial.current_step:
         case AboutHome():
-            _wait(person.seconds(40))
-            describe_home(trial, step, person.home(trial.catalogue.homes))
+            visit.wait(person.seconds(40))
+            visit.describe_home(step, person.home(trial.catalogue.homes))
         case Questions(adaptive=True):
             while trial.current_step == step:
-                _wait(person.seconds(4))
-                answer_one(trial, trial.questions[-1], person.answer(trial.questions[-1]))
+                visit.wait(person.seconds(4))
+                visit.answer_one(trial.questions[-1], person.answer(trial.questions[-1]))
         case Questions():
-            _wait(person.seconds(4 * len(trial.questions)))
-            answer_questions(trial, step, {m: person.answer(m) for m in trial.questions})
+            visit.wait(person.seconds(4 * len(trial.questions)))
+            visit.answer_questions(step, {m: person.answer(m) for m in trial.questions})
         case Shop():
-            _shop(trial, person)
+            plans[trial.arm] = _shop(visit, person)
+            person.start_afresh()
         case Questionnaire():
-            _wait(person.seconds(4 * (len(step.items) + len(step.fields))))
+            visit.wait(person.seconds(4 * (len(step.items) + len(step.fields))))
             ratings = {k: v for scale in step.scales for k, v in person.rate(scale, arm).items()}
             fields = {
                 field.name: person.fill_in(field, step.check_scale.points) for field in step.fields
             }
-            answer_questionnaire(trial, step, ratings, fields)
+            visit.answer_questionnaire(step, ratings, fields)
         case Information():
-            _wait(person.seconds(15))
-            read_information(trial, step)
+            visit.wait(person.seconds(15))
+            visit.read(step)
 
 
-def _shop(trial: Trial, person: Respondent) -> None:
-    skipped, opens_at = skipped_measures(trial), trial.opens_at or 0
-    places = {measure: n for n, measure in enumerate(trial.order) if measure not in skipped}
+def _shop(visit: Visit, person: Respondent) -> list[str]:
+    trial, skipped, pause = visit.trial, visit.skipped(), person.seconds(4)
+    opens_at = trial.opens_at or 0
     # Scrolling back up is rarer than going on down.
-    nearest = sorted(places, key=lambda m: max(places[m] - opens_at, 2 * (opens_at - places[m])))
+    distance = {
+        measure: n - opens_at if n >= opens_at else 2 * (opens_at - n)
+        for n, measure in enumerate(trial.order)
+        if measure not in skipped
+    }
+    nearest = sorted(distance, key=distance.__getitem__)
     chosen = person.choose(nearest, trial.design.arm(trial.arm))
-    seen = list(dict.fromkeys(nearest[:3] + chosen))
     acts = [("enter", None)]
-    for measure in seen:
+    for measure in dict.fromkeys(nearest[:3] + chosen):
         kinds = ["view", *["open"] * person.happens(0.3), *["add"] * (measure in chosen)]
         acts += [(kind, measure) for kind in kinds]  # type: ignore[misc]
     acts.append(("leave", None))
-    pause = person.seconds(4)
-    _wait(pause * len(acts))
+    visit.wait(pause * len(acts))
     batch = [
         ScriptEvent("simulated", n, round(1000 * pause * (len(acts) - n)), kind, measure)  # type: ignore[arg-type]
         for n, (kind, measure) in enumerate(acts, 1)
     ]
-    save_form(trial, dict.fromkeys(chosen, Mark.CHOSEN), set(), batch)
+    visit.shop(chosen, batch)
+    return chosen
 
 
-def _follow_up(first: Trial, person: Respondent) -> None:
-    design = first.design
-    _wait(timedelta(design.follow_up.days).total_seconds())
-    if first.participant.follow_up_consented_at:
-        with transaction():
-            mail = update(Mail).where(Mail.trial_id == first.id, Mail.kind == MailKind.FOLLOW_UP)
-            db.session.execute(mail.values(sent_at=now()))
+def _follow_up(visit: Visit, person: Respondent, plans: Plans) -> None:
+    design, by_id = visit.trial.design, visit.trial.catalogue.by_id
+    visit.wait(timedelta(design.follow_up.days).total_seconds())
+    if visit.trial.participant.follow_up_consented_at:
+        visit.mail_follow_up()
     elif not design.has_ids:
         return
     if not person.happens(person.assumptions.responds):
         return
-    _wait(person.seconds(40_000))
-    statuses, barriers = {}, {}
-    for trial in trials_of_round(first):
-        for measure in chosen_measures(trial, marks(trial)):
-            done = person.carries_out(measure, design.arm(trial.arm))
-            statuses[measure.id] = Status.DONE if done else Status(person.pick(list(NOT_DONE)))
-            if design.follow_up.ask_barriers and not done:
-                barriers[measure.id] = Barrier(person.pick(list(Barrier)))
-    answer_follow_up(first, Account(statuses, barriers))
+    visit.wait(person.seconds(40_000))
+    done = {
+        measure: person.carries_out(by_id[measure], design.arm(arm))
+        for arm, chosen in plans.items()
+        for measure in chosen
+    }
+    statuses = {m: Status.DONE if done[m] else Status(person.pick(list(NOT_DONE))) for m in done}
+    asked = [measure for measure in done if design.follow_up.ask_barriers and not done[measure]]
+    barriers = {measure: Barrier(person.pick(list(Barrier))) for measure in asked}
+    visit.answer_follow_up(Account(statuses, barriers))

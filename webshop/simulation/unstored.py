@@ -1,0 +1,222 @@
+"""A simulated visit that touches no database, and ends as the cases that an export reads.
+
+It borrows the journey's rules and keeps only the records itself. A test holds it to the stored
+visit, cell for cell.
+"""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
+from typing import NamedTuple, cast
+
+import msgspec
+
+from webshop.catalogue import Catalogue
+from webshop.catalogue.home import Home, HomeAnswers, own_home
+from webshop.catalogue.scale import Scale
+from webshop.designs.procedure import FLAGS
+from webshop.designs.questionnaires import Questionnaire
+from webshop.designs.schema import AboutHome, Design, Information, Questions, Shop
+from webshop.exports.cases import Case
+from webshop.journey.answer import place_on_scale
+from webshop.journey.assign import draw_arms, make_list
+from webshop.journey.events import Batch
+from webshop.journey.follow_up import Account
+from webshop.journey.questionnaire import raise_flags
+from webshop.journey.questions import draw_questions, next_question
+from webshop.journey.steps import flag_speeder, next_arm_is_due
+from webshop.models.participants import Participant, Trial
+from webshop.models.plans import Answers, profile, skipped_measures
+from webshop.models.records import Mark
+from webshop.models.studies import Study
+from webshop.simulation.respondent import Population, Respondent
+from webshop.simulation.walk import arrival, walk
+
+START = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+class _Event(NamedTuple):
+    at: datetime
+    step: str
+    kind: str
+    page: str = ""
+    measure_id: str | None = None
+
+
+@dataclass
+class _Trial:
+    """Stands in for a Trial, which would look its scale up in the database, and has its records."""
+
+    participant: Participant
+    design: Design
+    scale: Scale
+    catalogue: Catalogue
+    home: Home
+    position: int = 1
+    steps_done: int = 0
+    ability: float | None = None
+    ability_se: float | None = None
+    questions: list[str] = field(default_factory=list)
+    highlighted: list[str] = field(default_factory=list)
+    lists: dict[str, list[str]] = field(default_factory=dict)
+    marks: list[SimpleNamespace] = field(default_factory=list)
+    events: list[_Event] = field(default_factory=list)
+    responses: dict[str, int] = field(default_factory=dict)
+    fields: dict[str, str] = field(default_factory=dict)
+
+    round, closed, carried_out = 1, False, ()
+    arm = opens_at = assigned_at = finished_at = scale_id = None
+    current_step = Trial.current_step
+
+
+class UnstoredStudy:
+    """Its Study and Participants are never added to a session."""
+
+    def __init__(self, population: Population, catalogue: Catalogue) -> None:
+        self.population, self.catalogue = population, catalogue
+        design, seed = msgspec.json.encode(population.design).decode(), population.assumptions.seed
+        self.study = Study(design_json=design, seed=seed, assigned=0, turns={})
+
+    def household(self, number: int, arms: list[str] | None = None) -> list[Case]:
+        """A case for each trial of its first round. `arms` overrules the design's assignment."""
+        person = Respondent(self.population, number)
+        walk(visit := _UnstoredVisit(self, person, arms), person)
+        return visit.cases()
+
+
+class _UnstoredVisit:
+    def __init__(self, site: UnstoredStudy, person: Respondent, arms: list[str] | None) -> None:
+        design, catalogue = site.population.design, site.catalogue
+        came = arrival(design, person)
+        self._participant = Participant(
+            study=site.study,
+            id=person.number,
+            number=person.number,
+            simulated=True,
+            device=came.device,
+            external_id=came.entry.external_id,
+            arms=arms or ([came.entry.arm] if came.entry.arm else []),
+            consented_at=START,
+            **dict.fromkeys(FLAGS, False),
+            address_given_at=START if came.contact else None,
+            follow_up_consented_at=START if came.contact and came.contact.follow_up else None,
+        )
+        self._now, self._given, self._account = START, Answers(), Account({})
+        self._mail: SimpleNamespace | None = None
+        self._follow_up: SimpleNamespace | None = None
+        self._trials = [
+            _Trial(self._participant, design, person.scale, catalogue, catalogue.reference_home)
+        ]
+        self.trial = cast(Trial, self._trials[0])
+        self._enter_step()
+
+    def wait(self, seconds: float) -> None:
+        self._now += timedelta(seconds=seconds)
+
+    def describe_home(self, step: AboutHome, home: HomeAnswers) -> None:
+        self._trials[-1].home = own_home(self.trial.catalogue.homes, home)
+        self._complete(step.name)
+
+    def answer_one(self, measure: str, answer: bool | None) -> None:
+        self._given[measure] = answer
+        if following := next_question(self.trial, self.trial.questions, self._given):
+            self.trial.questions += following
+        else:
+            self.answer_questions(self.trial.design.questions, self._given)
+
+    def answer_questions(self, step: Questions, given: Answers) -> None:
+        self._given = given
+        place_on_scale(self.trial, given)
+        self._complete(step.name)
+
+    def skipped(self) -> dict[str, bool]:
+        return skipped_measures(self.trial, self._given)
+
+    def shop(self, chosen: list[str], batch: Batch) -> None:
+        own, step, now = self._trials[-1], self.trial.design.shop.name, self._now
+        own.marks = [
+            SimpleNamespace(measure_id=m, mark=Mark.CHOSEN, at=now) for m in sorted(chosen)
+        ]
+        own.events += [
+            _Event(now - timedelta(milliseconds=e.age_ms), step, e.kind, e.page, e.measure)
+            for e in batch
+        ]
+        self._complete(step)
+
+    def answer_questionnaire(
+        self, step: Questionnaire, ratings: dict[str, int], fields: dict[str, str]
+    ) -> None:
+        self._trials[-1].responses |= ratings
+        self._trials[-1].fields |= fields
+        raise_flags(self._participant, step, ratings, fields)
+        self._complete(step.name)
+
+    def read(self, step: Information) -> None:
+        self._complete(step.name)
+
+    def mail_follow_up(self) -> None:
+        self._mail = SimpleNamespace(sent_at=self._now)
+
+    def answer_follow_up(self, account: Account) -> None:
+        self._account = account
+        self._follow_up = SimpleNamespace(answered_at=self._now, blind=False, other_text="")
+
+    def _complete(self, step: str) -> None:
+        last = self._trials[-1]
+        last.events.append(_Event(self._now, step, "complete"))
+        last.steps_done += 1
+        if next_arm_is_due(self.trial):
+            last.closed = True
+            same = (last.participant, last.design, last.scale, last.catalogue, last.home)
+            place = (last.position + 1, last.design.for_each_arm.start)
+            self._trials.append(_Trial(*same, *place, last.ability, last.ability_se))
+            self.trial = cast(Trial, self._trials[-1])
+        self._enter_step()
+
+    def _enter_step(self) -> None:
+        trial, participant = self.trial, self._participant
+        match trial.current_step:
+            case Questions():
+                trial.questions = draw_questions(trial)
+            case Shop():
+                household = profile(trial, self._given)
+                if trial.position == 1:
+                    participant.arms = participant.arms or draw_arms(trial, household.ability)
+                    participant.study.assigned += 1
+                trial.arm, trial.assigned_at = participant.arms[trial.position - 1], self._now
+                make_list(trial, household)
+            case None:
+                for each in self._trials:
+                    cast(Trial, each).finished_at = self._now
+                flag_speeder(trial, self._now)
+
+    def cases(self) -> list[Case]:
+        trials = self._trials
+        answers = [
+            SimpleNamespace(measure_id=measure, answer=answer, position=n, unsure=False)
+            for n, (measure, answer) in enumerate(self._given.items(), 1)
+        ]
+        return [
+            Case(
+                trial=cast(Trial, trial),
+                last=self.trial,
+                participant=self._participant,
+                scale=trial.scale,
+                catalogue=trial.catalogue,
+                catalogue_id=0,
+                answers=answers if trial.position == 1 else [],
+                marks=trial.marks,
+                events=trial.events,
+                responses=trial.responses,
+                fields=trial.fields,
+                round_marks=[mark for each in trials for mark in each.marks],
+                round_events=[event for each in trials for event in each.events],
+                round_responses={k: v for each in trials for k, v in each.responses.items()},
+                round_fields={k: v for each in trials for k, v in each.fields.items()},
+                follow_up=self._follow_up,
+                follow_up_mail=self._mail,
+                reports=dict(self._account.statuses),
+                barriers=dict(self._account.barriers),
+            )
+            for trial in trials
+        ]
