@@ -2,12 +2,10 @@
 
 from math import ceil, floor
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 import rasch
 from webshop.analysis.calibration import METHODS, Calibration
+from webshop.analysis.pages import report_templates
 from webshop.analysis.scale_figures import item_curves, wright_map
-from webshop.settings import ROOT
 
 
 def scale_report(calibration: Calibration) -> str:
@@ -17,21 +15,18 @@ def scale_report(calibration: Calibration) -> str:
         andersen = rasch.andersen(scale.responses)
     except ValueError:
         andersen = None
-    templates = Environment(
-        loader=FileSystemLoader(ROOT / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return templates.get_template("reports/scale.html").render(
-        calibration=calibration,
-        scale=scale,
-        method=METHODS[scale.method],
-        bands=bands,
-        low=low,
-        high=high,
-        curves=item_curves(calibration, low, high),
-        andersen=andersen,
-        pairs=rasch.dependent_pairs(scale.responses, scale.difficulty),
+    return (
+        report_templates()
+        .get_template("reports/scale.html")
+        .render(
+            calibration=calibration,
+            scale=scale,
+            method=METHODS[scale.method],
+            bands=bands,
+            low=low,
+            high=high,
+            curves=item_curves(calibration, low, high),
+            andersen=andersen,
+            pairs=rasch.dependent_pairs(scale.responses, scale.difficulty),
+        )
     )

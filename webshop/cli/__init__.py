@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from webshop.cli.account import account, log, setup
+from webshop.cli.analyse import analyse
 from webshop.cli.backup import backup, restore
 from webshop.cli.calibrate import calibrate
 from webshop.cli.catalogue import catalogue
@@ -34,7 +35,7 @@ class Commands(click.Group):
 
 
 SITE = [serve, demo, send_due, send_test, backup, restore, setup, account, log, run_job]
-STUDIES = [study, participant, simulate, export, summary]
+STUDIES = [study, participant, simulate, export, analyse, summary]
 MATERIALS = [catalogue, homes, scale, calibrate]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from webshop.analysis.report.script import r_script
 from webshop.designs import design_toml
 from webshop.errors import UserError
 from webshop.exports.about import about
@@ -32,6 +33,8 @@ def export(
                 "exported_design.toml": design_toml(study.design),
                 "about_this_export.txt": about(study),
             }
+            if form == "csv":
+                notes["analysis.R"] = r_script(study.name, study.design, simulated=study.simulated)
             counts = write(tables, staging)
             for name, text in notes.items():
                 (staging / name).write_text(text, "utf-8")

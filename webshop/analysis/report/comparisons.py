@@ -11,6 +11,7 @@ import pandas as pd
 from scipy import stats
 from statsmodels.regression.linear_model import WLS
 
+from webshop.analysis.report import thresholds
 from webshop.analysis.report.counts import negative_binomial
 from webshop.analysis.report.estimates import Estimate, Test
 from webshop.analysis.report.no_result import NoResult
@@ -18,7 +19,6 @@ from webshop.analysis.report.ranks import rank_test
 from webshop.analysis.report.terms import Contrast, Term, terms_of
 from webshop.designs.schema import Design
 
-FEWEST_IN_AN_ARM = 5
 EVERYONE = "everyone"  # in a design without arms
 
 
@@ -136,7 +136,7 @@ def compare(
 
 
 def _refuse_too_little(groups: dict[str, Any], counts: bool, repeated: bool) -> None:
-    fewest = FEWEST_IN_AN_ARM + repeated * len(groups)
+    fewest = thresholds.IN_AN_ARM + repeated * len(groups)
     if not any(map(len, groups.values())):
         raise NoResult("No one has this outcome" + (" in every arm." if repeated else " yet."))
     if empty := [name for name, own in groups.items() if not len(own)]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from webshop.analysis.report import thresholds
 from webshop.analysis.report.by_arm import NO_ANSWERS
 from webshop.analysis.report.comparisons import Comparison, compare
 from webshop.analysis.report.estimates import Estimate
@@ -15,7 +16,6 @@ from webshop.analysis.report.terms import Contrast, terms_of
 from webshop.designs.schema import Design
 
 DONE = NEW_MEASURES.column
-LEAST_CHANCE = 0.01  # of answering; below it, one respondent would stand for over a hundred
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def _weighted(rows: pd.DataFrame, design: Design) -> Weighted:
             **{"(ability)": modelled["ability"].astype(float), "(chosen)": chosen}
         )
         chance.update(logistic(modelled["answered"], predictors).fittedvalues)
-    if chance.min() < LEAST_CHANCE:
+    if chance.min() < thresholds.CHANCE_OF_ANSWERING:
         raise NoResult(
             "Some households had almost no chance of answering, so weights are unstable."
         )

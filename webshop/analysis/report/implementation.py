@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from webshop.analysis.report import thresholds
 from webshop.analysis.report.by_arm import NO_ANSWERS
 from webshop.analysis.report.estimates import Estimate
 from webshop.analysis.report.logistic import logistic
 from webshop.analysis.report.no_result import NoResult
 from webshop.analysis.report.sample import first_shops
-
-FEWEST_HOUSEHOLDS, FEWEST_EITHER_WAY = 20, 10
 
 
 @dataclass(frozen=True)
@@ -41,9 +40,9 @@ def implementation(rows: pd.DataFrame, choices: pd.DataFrame) -> Implementation:
     if measures.empty:
         raise NoResult(NO_ANSWERS)
     done, households = measures["implemented"], measures["participant_id"].nunique()
-    if households < FEWEST_HOUSEHOLDS:
+    if households < thresholds.REPORTING_HOUSEHOLDS:
         raise NoResult("Too few households have reported on a chosen measure.")
-    if min(done.sum(), (1 - done).sum()) < FEWEST_EITHER_WAY:
+    if min(done.sum(), (1 - done).sum()) < thresholds.DONE_AND_NOT_DONE:
         raise NoResult("Too few measures were carried out, or too few were not.")
     clusters = {"groups": measures["participant_id"].to_numpy(int)}
     predictors = measures.assign(intercept=1.0)[["intercept", "difficulty", "ability"]]

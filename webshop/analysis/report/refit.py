@@ -6,17 +6,13 @@ import numpy as np
 import pandas as pd
 
 import rasch
+from webshop.analysis.report import thresholds
 from webshop.analysis.report.comparisons import Comparison, compare
 from webshop.analysis.report.implementation import Implementation, implementation
 from webshop.analysis.report.no_result import NoResult, attempt
 from webshop.analysis.report.outcomes import DIFFICULTY
 from webshop.analysis.report.sample import Tables, included
 from webshop.designs.schema import Design
-
-# The same for every measure, so it owes nothing to the scale shown. It keeps an all-yes one finite.
-PRIOR_SD = 3
-FEWEST_ANSWERS = 10  # for a measure
-LEAST_COVERED = 0.8  # of the choices
 
 
 @dataclass(frozen=True)
@@ -33,17 +29,19 @@ def refit(tables: Tables, rows: pd.DataFrame, design: Design) -> Refit:
     answers, people = tables.answers, included(tables.participants)["participant_id"]
     answers = answers[(answers["round"] == 1) & answers["participant_id"].isin(people)]
     answers = answers[answers["answer"].notna()]
-    answers = answers[answers.groupby("measure_id")["answer"].transform("size") >= FEWEST_ANSWERS]
+    answers = answers[
+        answers.groupby("measure_id")["answer"].transform("size") >= thresholds.ANSWERS_TO_REFIT
+    ]
     choices = tables.choices[tables.choices["round"] == 1]
     choices = choices[choices["participant_id"].isin(rows["participant_id"])]
     covered = float(choices["measure_id"].isin(answers["measure_id"]).mean())
-    if answers["measure_id"].nunique() < 3 or not covered >= LEAST_COVERED:
+    if answers["measure_id"].nunique() < 3 or not covered >= thresholds.CHOICES_REFITTED:
         raise NoResult("Too few of the chosen measures have enough intake answers to refit them.")
 
     wide = answers.pivot(index="participant_id", columns="measure_id", values="answer").astype(
         float
     )
-    scale = rasch.calibrate(wide, prior=(0.0, float(PRIOR_SD)))
+    scale = rasch.calibrate(wide, prior=(0.0, thresholds.REFIT_PRIOR_SD))
     if scale.flags:
         raise NoResult("The intake answers give no scale.")
     difficulty = pd.Series(scale.difficulty, wide.columns)

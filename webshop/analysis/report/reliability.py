@@ -7,14 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from webshop.analysis.report import thresholds
 from webshop.analysis.report.no_result import NoResult, attempt
 from webshop.analysis.report.structure import fit_model
 from webshop.analysis.report.variables import measurement_model
 from webshop.analysis.structural import Fit
 from webshop.designs.questionnaires import LikertScale
 from webshop.designs.schema import Design
-
-FEWEST_FOR_ALPHA = 10
 
 
 @dataclass(frozen=True)
@@ -78,7 +77,7 @@ def _alpha(table: pd.DataFrame, scale: LikertScale) -> Alpha:
     n, k = ratings.shape
     if k < 2:
         raise NoResult("It has one statement.")
-    if n < FEWEST_FOR_ALPHA:
+    if n < thresholds.FOR_ALPHA:
         raise NoResult("Too few people have answered it.")
     if constant := [item for item in ratings if ratings[item].nunique() == 1]:
         raise NoResult(f"Everyone gave the same answer to {', '.join(constant)}.")

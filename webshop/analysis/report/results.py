@@ -1,6 +1,5 @@
 """All of a report's numbers."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from webshop.analysis.report.attrition import Attrition, attrition

@@ -2,14 +2,13 @@
 
 import pandas as pd
 
+from webshop.analysis.report import thresholds
 from webshop.analysis.report.no_result import NoResult
 from webshop.analysis.report.sample import first_shops
 from webshop.analysis.report.variables import dummies, reversed_items
 from webshop.analysis.structural import Fit, sem
 from webshop.designs.notation import parse_model
 from webshop.designs.schema import Design
-
-FEWEST_HOUSEHOLDS = 50
 
 
 def model_table(rows: pd.DataFrame, design: Design) -> pd.DataFrame:
@@ -32,7 +31,7 @@ def fit_model(model: str, table: pd.DataFrame, design: Design) -> Fit:
     if unknown := [name for name in observed if name not in table]:
         raise NoResult(f"The model names {', '.join(unknown)}, which this study does not have.")
     complete = table[observed].dropna().infer_objects()
-    if len(complete) < FEWEST_HOUSEHOLDS:
+    if len(complete) < thresholds.FOR_A_MODEL:
         raise NoResult("Too few people have all of the model's variables.")
     items = [item for scale in design.scales for item in scale.items if item in observed]
     fit = sem(model, complete, ordered=items)

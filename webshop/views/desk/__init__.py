@@ -2,6 +2,7 @@
 
 from webshop.views.desk import (
     access,
+    analyse,
     data,
     design,
     jobs,
@@ -17,6 +18,7 @@ from webshop.views.desk.guard import desk
 
 __all__ = [
     "access",
+    "analyse",
     "data",
     "design",
     "desk",

@@ -1,0 +1,296 @@
+# Reruns the report of the study {{ name | r }} from the CSV files beside this script.
+{% if simulated %}
+# THE DATA ARE SIMULATED.
+{% endif %}
+# Run it in their folder, with `Rscript analysis.R`. It needs lavaan and MASS, prints its results,
+# and writes them to results_from_r.csv.
+
+# ---- The design ----
+
+arms <- {{ (design.arms | map(attribute="name") | list or ["everyone"]) | r }}
+within_subjects <- {{ design.assignment.within_subjects | r }}
+has_shop <- {{ (design.arms | length > 0) | r }}
+has_follow_up <- {{ followed_up | r }}
+
+# TRUE for a count. The first is the primary outcome.
+outcomes <- c(
+{% for outcome in outcomes %}
+  {{ outcome.column | r }} = {{ outcome.counts | r }}{{ "," if not loop.last }}
+{% endfor %}
+)
+
+# Each contrast has a weight for every arm's mean.
+terms <- list(
+{% for term in terms %}
+  {{ term.name | r }} = list(
+    levels = {{ term.levels | r }},
+    tested = rbind({{ term.tested | map(attribute="weights") | map("r") | join(", ") }}),
+    shown = list({% for each in term.shown %}{{ each.label | r }} = {{ each.weights | r }}{{ ", " if not loop.last }}{% endfor %})
+  ){{ "," if not loop.last }}
+{% endfor %}
+)
+
+scales <- list(
+{% for scale in design.scales %}
+  {{ scale.name | r }} = {{ scale.items | list | r }}{{ "," if not loop.last }}
+{% endfor %}
+)
+turn_round <- c({% for item, top in reversed_items.items() %}{{ item | r }} = {{ top }}{{ ", " if not loop.last }}{% endfor %})
+
+# 0/1 variables for the model, with the arms in which each is 1.
+dummies <- list(
+{% for name, among in dummies.items() %}
+  {{ name | r }} = {{ among | r }}{{ "," if not loop.last }}
+{% endfor %}
+)
+
+{% for variable, text in [("measurement", measurement), ("model", design.analysis.model)] %}
+{{ variable }} <- paste(collapse = "\n", c(
+{% for line in text.splitlines() %}
+  {{ line | r }}{{ "," if not loop.last }}
+{% endfor %}
+))
+{% endfor %}
+
+# ---- The data ----
+
+read <- function(name, text) {
+  table <- read.csv(paste0(name, ".csv"), na.strings = "", encoding = "UTF-8", check.names = FALSE,
+                    colClasses = setNames(rep("character", length(text)), text))
+  names(table)[1] <- "participant_id"  # without the byte-order mark
+  table
+}
+participants <- read("participants", "arm")
+answers <- subset(read("answers", "measure_id"), round == 1 & !is.na(answer))
+choices <- subset(read("choices", c("measure_id", "status")), round == 1)
+
+everyone <- if (within_subjects) subset(read("trials", "arm"), round == 1) else participants
+if (!within_subjects) everyone$turn <- rep(1, nrow(everyone))
+everyone <- everyone[!is.na(if (has_shop) everyone$arm else everyone$ability), ]
+or_zero <- function(x) ifelse(is.na(x), 0, x)
+everyone <- transform(everyone,
+  arm = ifelse(is.na(arm), "everyone", arm),
+  answered = as.numeric(!is.na(follow_up_answered_at)),
+  done_per_household = or_zero(n_implemented),
+  kwh_per_household = or_zero(implemented_kwh))
+analysed <- subset(everyone, excluded == 0)
+
+results <- NULL
+note <- function(section, outcome, what, estimate, se = NA, p = NA) {
+  results <<- rbind(results, data.frame(section, outcome, what, estimate, se, p, row.names = NULL))
+}
+attempt <- function(label, work) {
+  tryCatch(work, error = function(e) { message("No result for ", label, ": ", conditionMessage(e)); NULL })
+}
+needs <- function(condition, why) if (!isTRUE(condition)) stop(why)
+
+# ---- Comparing arms: a mean for each arm with a robust covariance, and contrasts of those ----
+
+sandwich <- function(X, information, score, cluster) {
+  bread <- solve(crossprod(X, X * information))
+  bread %*% crossprod(rowsum(X * score, cluster)) %*% bread
+}
+
+arm_means <- function(rows, column, count = FALSE) {
+  rows <- rows[!is.na(rows[[column]]), ]
+  if (within_subjects) rows <- rows[ave(rows$turn, rows$participant_id, FUN = length) == length(arms), ]
+  y <- rows[[column]]
+  X <- outer(rows$arm, arms, "==") * 1
+  n <- colSums(X)
+  needs(min(n) >= {{ limits.IN_AN_ARM }} + within_subjects * length(arms), "too few people in an arm")
+  needs(var(y) > 0, "everyone has the same value")
+  if (count) {
+    needs(all(crossprod(X, y) > 0), "every count in an arm is zero")
+    # Counts that vary less than a Poisson count have no finite theta, and the same means.
+    fit <- tryCatch(MASS::glm.nb(y ~ 0 + X, control = glm.control(1e-10, 100)),
+                    condition = function(e) glm(y ~ 0 + X, family = poisson, epsilon = 1e-10))
+    weight <- fit$weights
+  } else {
+    weight <- if ("weight" %in% names(rows)) rows[["weight"]] else rep(1, length(y))
+    fit <- glm(y ~ 0 + X, weights = weight)
+  }
+  V <- sandwich(X, weight, weight * residuals(fit, "working"), rows$participant_id)
+  list(mean = unname(coef(fit)), V = V * tcrossprod(sqrt(n / (n - 1))), n = n, y = y, rows = rows)
+}
+
+# Within subjects Hotelling's test; between, Johansen's, which extends Welch's.
+test <- function(means, C) {
+  q <- nrow(C)
+  precision <- solve(C %*% means$V %*% t(C))
+  wald <- drop(t(C %*% means$mean) %*% precision %*% C %*% means$mean)
+  if (within_subjects) {
+    df <- means$n[1] - q
+    f <- wald * df / (q * (means$n[1] - 1))
+  } else {
+    a <- sum((diag(means$V) * diag(t(C) %*% precision %*% C))^2 / (means$n - 1))
+    df <- q * (q + 2) / (3 * a)
+    f <- wald / (q + 2 * a - 6 * a / (q + 2))
+  }
+  list(f = f, p = pf(f, q, df, lower.tail = FALSE))
+}
+
+rank_test <- function(means, levels) {
+  level <- factor(levels[match(means$rows$arm, arms)])
+  if (!within_subjects) return(kruskal.test(means$y, level))
+  each <- tapply(means$y, list(means$rows$participant_id, level), mean)
+  if (ncol(each) > 2) return(friedman.test(round(each, 9)))
+  wilcox.test(round(each[, 2] - each[, 1], 9), exact = FALSE, correct = FALSE)
+}
+
+note_contrast <- function(section, outcome, label, means, weights) {
+  note(section, outcome, label, sum(weights * means$mean), sqrt(drop(weights %*% means$V %*% weights)),
+       test(means, rbind(weights))$p)
+}
+
+# A count's means and contrasts are logarithms.
+compare <- function(section, rows, column, count = FALSE) attempt(paste(section, column), {
+  needs(!column %in% {{ follow_up_outcomes | r }} || any(rows$answered == 1), "no follow-up is answered")
+  means <- arm_means(rows, column, count)
+  tests <- lapply(terms, function(term) test(means, term$tested))
+  note(section, column, paste("mean:", arms), means$mean, sqrt(diag(means$V)))
+  for (name in names(terms)) {
+    term <- terms[[name]]
+    note(section, column, paste("F:", name), tests[[name]]$f, p = tests[[name]]$p)
+    for (label in names(term$shown)) note_contrast(section, column, label, means, term$shown[[label]])
+    if (!is.null(term$levels) && !"weight" %in% names(rows)) {
+      note(section, column, paste("ranks:", name), NA, p = rank_test(means, term$levels)$p.value)
+    }
+  }
+})
+
+compare_outcomes <- function(section, rows) {
+  for (column in names(outcomes)) compare(section, rows, column, outcomes[[column]])
+  if (is.null(results)) return(invisible())
+  tests <- results[results$section == section & startsWith(results$what, "F:"), ]
+  for (family in split(tests, tests$outcome == names(outcomes)[1])) {
+    note(section, family$outcome, sub("F:", "Holm:", family$what), NA, p = p.adjust(family$p, "holm"))
+  }
+}
+
+compare_outcomes("by arm", analysed)
+if (nrow(everyone) > nrow(analysed)) compare_outcomes("with the excluded", everyone)
+
+# ---- What was carried out ----
+
+carrying_out <- function(section, rows, chosen) attempt(section, {
+  asked <- subset(chosen, !is.na(implemented) & status != "before")
+  asked <- asked[!duplicated(asked[c("participant_id", "measure_id")]), ]
+  asked <- merge(asked, rows[rows$turn == 1, c("participant_id", "ability")], by = "participant_id")
+  asked <- na.omit(asked[c("participant_id", "implemented", "difficulty", "ability")])
+  households <- length(unique(asked$participant_id))
+  needs(households >= {{ limits.REPORTING_HOUSEHOLDS }}, "too few households")
+  needs(min(sum(asked$implemented), sum(1 - asked$implemented)) >= {{ limits.DONE_AND_NOT_DONE }}, "too few measures")
+  fit <- glm(implemented ~ difficulty + ability, binomial, asked, epsilon = 1e-12)
+  V <- sandwich(model.matrix(fit), fit$weights, residuals(fit, "response"), asked$participant_id)
+  se <- sqrt(diag(V) * households / (households - 1) * (nrow(asked) - 1) / (nrow(asked) - 3))[-1]
+  b <- coef(fit)[-1]
+  note(section, "implemented", names(b), b, se, 2 * pt(-abs(b / se), households - 1))
+})
+
+if (has_follow_up && any(analysed$answered == 1)) {
+  rows <- transform(analysed, chosen = or_zero(n_chosen))
+  rows$at_most <- ifelse(rows$answered == 1, rows$done_per_household, rows$chosen)
+  compare("assigned", rows, "done_per_household")
+  compare("respondents", subset(rows, answered == 1), "done_per_household")
+  compare("at most", rows, "at_most")
+  attempt("the weights", {
+    people <- subset(transform(rows, chosen = ave(chosen, participant_id, FUN = sum)), turn == 1)
+    people$chance <- ave(people$answered, people$arm)
+    needs(min(people$chance) > 0, "no one answered in an arm")
+    if (any(modelled <- people$chance < 1)) {
+      X <- with(people[modelled, ], cbind(outer(arm, unique(arm), "=="), ability, chosen))
+      people$chance[modelled] <- fitted(glm(people$answered[modelled] ~ 0 + X, binomial, epsilon = 1e-12))
+    }
+    needs(min(people$chance) >= {{ limits.CHANCE_OF_ANSWERING }}, "the weights are unstable")
+    weighted <- transform(rows, weight = 1 / people$chance[match(participant_id, people$participant_id)])
+    compare("weighted", subset(weighted, answered == 1), "done_per_household")
+  })
+  for (term in terms) for (label in names(term$shown)) for (side in c(-1, 1)) attempt("the bounds", {
+    weights <- term$shown[[label]]
+    rows$filled <- ifelse(sign(weights[match(rows$arm, arms)]) == side, rows$at_most, rows$done_per_household)
+    note_contrast(if (side < 0) "lower bound" else "upper bound", "done_per_household", label,
+                  arm_means(rows, "filled"), weights)
+  })
+  carrying_out("carrying out", analysed, choices)
+}
+
+# ---- The scale, refitted by marginal maximum likelihood with a weak prior ----
+
+if (has_shop) attempt("the refitted scale", {
+  used <- answers[answers$participant_id %in% participants$participant_id[participants$excluded == 0], ]
+  used <- used[ave(used$answer, used$measure_id, FUN = length) >= {{ limits.ANSWERS_TO_REFIT }}, ]
+  chosen <- choices[choices$participant_id %in% analysed$participant_id, ]
+  needs(mean(chosen$measure_id %in% used$measure_id) >= {{ limits.CHOICES_REFITTED }}, "too few intake answers")
+  wide <- tapply(used$answer, used[c("participant_id", "measure_id")], max)
+  asked <- 1 * !is.na(wide)
+  yes <- or_zero(wide)
+  z <- seq(-6, 6, 0.2)
+  k <- ncol(wide)
+  # The parameters are the difficulties, and then the SD of ability.
+  posterior <- function(par) {
+    logit <- outer(-par[1:k], par[k + 1] * z, "+")
+    joint <- exp(yes %*% logit - asked %*% log1p(exp(logit))) %*% diag(dnorm(z))
+    list(total = rowSums(joint), weights = joint / rowSums(joint), chance = plogis(logit))
+  }
+  cost <- function(par) sum(par[1:k]^2) / (2 * {{ limits.REFIT_PRIOR_SD }}^2) - sum(log(posterior(par)$total))
+  slope <- function(par) {
+    at <- posterior(par)
+    surprise <- crossprod(yes, at$weights) - crossprod(asked, at$weights) * at$chance
+    c(rowSums(surprise) + par[1:k] / {{ limits.REFIT_PRIOR_SD }}^2, -sum(surprise %*% z))
+  }
+  par <- nlminb(c(rep(0, k), 1), cost, slope, control = list(iter.max = 1000, eval.max = 2000))$par
+  ability <- drop(posterior(par)$weights %*% (par[k + 1] * z))
+
+  chosen$difficulty <- par[match(chosen$measure_id, colnames(wide))]
+  means <- tapply(chosen$difficulty, paste(chosen$participant_id, chosen$turn), mean, na.rm = TRUE)
+  rows <- analysed
+  rows$mean_difficulty <- as.vector(means[match(paste(rows$participant_id, rows$turn), names(means))])
+  rows$ability <- ability[match(rows$participant_id, rownames(wide))]
+  compare("refitted", rows, "mean_difficulty")
+  if (has_follow_up) carrying_out("refitted", rows, chosen)
+})
+
+# ---- The questionnaire and the structural model, on each household's first shop ----
+
+first <- subset(analysed, turn == 1)
+for (item in names(turn_round)) first[[item]] <- turn_round[[item]] - first[[item]]
+for (name in setdiff(names(dummies), names(first))) first[[name]] <- as.numeric(first$arm %in% dummies[[name]])
+
+for (name in names(scales)) attempt(paste("alpha of", name), {
+  ratings <- na.omit(first[scales[[name]]])
+  k <- ncol(ratings)
+  needs(k > 1 && nrow(ratings) >= {{ limits.FOR_ALPHA }} && min(sapply(ratings, var)) > 0, "too few or constant answers")
+  note("questionnaire", name, "alpha", k / (k - 1) * (1 - sum(sapply(ratings, var)) / var(rowSums(ratings))))
+})
+
+fit_model <- function(section, text) {
+  observed <- lavaan::lavNames(lavaan::lavaanify(text), "ov")
+  complete <- na.omit(first[observed])
+  needs(nrow(complete) >= {{ limits.FOR_A_MODEL }}, "too few people")
+  items <- intersect(unlist(scales), observed)
+  fit <- lavaan::sem(text, complete, ordered = if (length(items)) items)
+  needs(lavaan::lavInspect(fit, "converged"), "it did not converge")
+  needs(lavaan::lavInspect(fit, "post.check"), "the solution is improper")
+  print(lavaan::summary(fit, fit.measures = TRUE, standardized = TRUE))
+  found <- subset(lavaan::parameterEstimates(fit), op %in% c("=~", "~", "~~", ":="))
+  note(section, found$lhs, paste(found$op, found$rhs), found$est, found$se, found$pvalue)
+  names <- c(paste0(c("chisq", "df", "cfi", "tli", "rmsea"), if (length(items)) ".scaled"), "srmr")
+  note(section, "fit", sub(".scaled", "", names), as.numeric(lavaan::fitMeasures(fit, names)))
+  fit
+}
+
+if (nzchar(measurement)) attempt("the factor analysis", {
+  standardised <- lavaan::standardizedSolution(fit_model("factor analysis", measurement))
+  for (name in unique(standardised$lhs[standardised$op == "=~"])) {
+    loadings <- standardised$est.std[standardised$op == "=~" & standardised$lhs == name]
+    omega <- sum(loadings)^2 / (sum(loadings)^2 + sum(1 - loadings^2))
+    note("questionnaire", name, c("omega", "AVE"), c(omega, mean(loadings^2)))
+  }
+})
+if (nzchar(model)) invisible(attempt("the structural model", fit_model("model", model)))
+
+if (!is.null(results)) {
+  options(width = 200, max.print = 1e5)
+  print(results, digits = 3, right = FALSE, row.names = FALSE)
+}
+write.csv(results, "results_from_r.csv", row.names = FALSE, na = "")

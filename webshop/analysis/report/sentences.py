@@ -1,0 +1,150 @@
+"""Each result in plain words. None says that there is no effect: only that none was found."""
+
+from webshop.analysis.report.by_arm import ALPHA, Finding
+from webshop.analysis.report.comparisons import Comparison, Difference, Effect
+from webshop.analysis.report.estimates import Estimate
+from webshop.analysis.report.follow_up import CarriedOut, Weighted
+from webshop.analysis.report.implementation import Implementation
+from webshop.analysis.report.no_result import NoResult
+from webshop.analysis.report.numbers import bounded, number, percent
+from webshop.analysis.report.outcomes import Outcome
+from webshop.analysis.report.paths import words
+from webshop.analysis.report.refit import Refit
+from webshop.analysis.report.reliability import Alpha, Factors, Reliability
+
+GOOD_ALPHA, GOOD_AVE = 0.7, 0.5
+
+
+def about_finding(finding: Finding, comparison: Comparison) -> str:
+    outcome = finding.outcome
+    if not comparison.effects:
+        mean = comparison.arms[0].mean
+        return f"On average, {outcome.name} was {number(mean.value)} ({_range(mean)})."
+    clear = [e for e in comparison.effects if finding.corrected[e.term.name] < ALPHA]
+    if not clear:
+        return f"No clear difference between the arms was found in {outcome.name}."
+    said = [_about_effect(outcome, effect) for effect in clear]
+    if rest := [effect.term.name for effect in comparison.effects if effect not in clear]:
+        said.append(f"No clear effect was found of {' or of '.join(rest)}.")
+    return " ".join(said)
+
+
+def _about_effect(outcome: Outcome, effect: Effect) -> str:
+    if effect.term.levels is None:
+        first, *others = effect.term.name.split(" × ")
+        return f"The effect of {first} on {outcome.name} depended on {' and '.join(others)}."
+    largest = min(effect.differences, key=lambda each: each.estimate.p)
+    opening = f"{outcome.title} differed by {effect.term.name}. Most clearly, it"
+    return f"{opening if effect.differences[1:] else outcome.title} was {_size(largest)}."
+
+
+def _size(difference: Difference) -> str:
+    (level, other), value = difference.contrast.pairs[0], difference.estimate.value
+    change = value if difference.d else value - 1
+    amount = number(abs(change)) if difference.d else percent(abs(change))
+    in_sds = f" ({number(abs(difference.d.value))} SD)" if difference.d else ""
+    return f"{amount}{in_sds} {'higher' if change > 0 else 'lower'} with {level} than with {other}"
+
+
+def about_carrying_out(result: CarriedOut) -> str:
+    said = [f"Households reported {number(_overall(result.assigned))} new measures each"]
+    said[0] += ", if those who did not answer did none."
+    if isinstance(result.respondents, Comparison):
+        said.append(f"Those who answered reported {number(_overall(result.respondents))}.")
+    if isinstance(result.weighted, Weighted):
+        mean = _overall(result.weighted.comparison, result.assigned)
+        said.append(f"If the others were like similar respondents, the mean is {number(mean)}.")
+    if isinstance(result.bounds, list) and result.bounds:
+        sure = [b.contrast.label for b in result.bounds if b.least.low > 0 or b.most.high < 0]
+        said.append(
+            f"Whatever those who did not answer did, this difference holds: {'; '.join(sure)}."
+            if sure
+            else "Without an assumption about those who did not answer, no difference between "
+            "the arms is established."
+        )
+    return " ".join(said)
+
+
+def _overall(comparison: Comparison, sizes: Comparison | None = None) -> float:
+    n = [arm.n for arm in (sizes or comparison).arms]
+    return sum(k * arm.mean.value for k, arm in zip(n, comparison.arms, strict=True)) / sum(n)
+
+
+def about_implementation(result: Implementation) -> str:
+    done = percent(result.measures["implemented"].mean())
+    harder = {1: "more", -1: "less"}.get(_direction(result.difficulty))
+    abler = {1: "more", -1: "less"}.get(_direction(result.ability))
+    return " ".join(
+        [
+            f"Of the chosen measures that were reported on, {done} were carried out.",
+            f"Harder measures were carried out {harder} often."
+            if harder
+            else "No clear link with their difficulty was found.",
+            f"Households of higher ability carried a measure out {abler} often."
+            if abler
+            else "No clear link with the household's ability was found.",
+        ]
+    )
+
+
+def _direction(ratio: Estimate) -> int:
+    return (ratio.low > 1) - (ratio.high < 1)
+
+
+def about_exclusions(findings: list[Finding], with_excluded: list[Finding]) -> str:
+    changed = [
+        f"{term} on {kept.outcome.name}"
+        for kept, every in zip(findings, with_excluded, strict=True)
+        for term in kept.corrected.keys() & every.corrected.keys()
+        if (kept.corrected[term] < ALPHA) != (every.corrected[term] < ALPHA)
+    ]
+    if not changed:
+        return "Putting the excluded back changes no test from significant to not, or the reverse."
+    listed = "; ".join(sorted(changed))
+    return f"Significance depends on the exclusions for the effect of {listed}."
+
+
+def _range(estimate: Estimate) -> str:
+    return f"95% CI {number(estimate.low)} to {number(estimate.high)}"
+
+
+def about_refit(
+    refit: Refit, shown: Comparison | NoResult, carrying_out: Implementation | NoResult | None
+) -> str:
+    def verdict(effect: Effect) -> int:
+        first = effect.differences[0].estimate.value
+        return (effect.test.p < ALPHA) * (1 if first > 0 or effect.differences[1:] else -1)
+
+    same = {}
+    if isinstance(shown, Comparison) and isinstance(refit.difficulty, Comparison):
+        for before, after in zip(shown.effects, refit.difficulty.effects, strict=True):
+            same[f"the effect of {before.term.name}"] = verdict(before) == verdict(after)
+    if isinstance(carrying_out, Implementation) and isinstance(
+        refit.implementation, Implementation
+    ):
+        ratios = (carrying_out.difficulty, refit.implementation.difficulty)
+        same["whether harder measures were done less"] = len(set(map(_direction, ratios))) == 1
+    agreement = f"The two scales' difficulties correlate {bounded(refit.correlation)}."
+    if changed := [what for what, holds in same.items() if not holds]:
+        return f"{agreement} The conclusion depends on the scale for {' and '.join(changed)}."
+    return agreement + " The conclusions are the same on both." * bool(same)
+
+
+def about_questionnaire(result: Reliability) -> str:
+    alphas = {name: each for name, each in result.alphas.items() if isinstance(each, Alpha)}
+    weak = [words(name) for name, each in alphas.items() if each.value < GOOD_ALPHA]
+    said = [
+        f"Consistency is under the usual .70 for {', '.join(weak)}."
+        if weak
+        else "The scales shown reach the usual .70 for consistency."
+    ]
+    if isinstance(result.factors, Factors):
+        factors, overlaps = result.factors.by_scale, result.factors.overlaps
+        if loose := [words(name) for name, factor in factors.items() if factor.ave < GOOD_AVE]:
+            said.append(f"The AVE is under the usual .50 for {', '.join(loose)}.")
+        alike = [" and ".join(map(words, each.scales)) for each in overlaps if not each.distinct]
+        if alike:
+            said.append(f"These are hard to tell apart: {'; '.join(alike)}.")
+        elif overlaps:
+            said.append("The scales can be told apart.")
+    return " ".join(said)

@@ -1,0 +1,13 @@
+"""The least that a result needs. The report and its R script share these."""
+
+IN_AN_ARM = 5  # within subjects, plus the number of arms
+FOR_ALPHA = 10
+FOR_A_MODEL = 50
+REPORTING_HOUSEHOLDS = 20
+DONE_AND_NOT_DONE = 10  # measures of each
+CHANCE_OF_ANSWERING = 0.01  # below it, one respondent would stand for over a hundred
+
+ANSWERS_TO_REFIT = 10  # for a measure
+CHOICES_REFITTED = 0.8
+# The same for every measure, so it owes nothing to the scale shown. It keeps an all-yes one finite.
+REFIT_PRIOR_SD = 3.0
