@@ -23,7 +23,7 @@ from webshop.jobs.scheduler import start_scheduler
 from webshop.mail.links import site_link
 from webshop.mail.outage import end_pause
 from webshop.models.database import db, transaction
-from webshop.models.site import SERVED_URL, set_site_value
+from webshop.models.site import SERVED_SMTP, SERVED_URL, set_site_value
 from webshop.settings import Settings, is_loopback
 from webshop.studies.lifecycle import all_studies
 from webshop.studies.versions import latest_scale
@@ -51,6 +51,7 @@ def serve(
     with create_app(settings).app_context():
         with transaction():
             set_site_value(SERVED_URL, url)
+            set_site_value(SERVED_SMTP, "yes" if settings.smtp_url else "")
             latest_scale()  # a new release's catalogue, for the studies that follow the latest
         end_pause()
         secret = None if _prints_to_the_journal() else first_link()

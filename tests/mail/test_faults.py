@@ -19,6 +19,7 @@ from tests.support.smtp import body, main_link
 from webshop.errors import UserError
 from webshop.jobs import ticks
 from webshop.mail import attempts, compose, sender, transports
+from webshop.mail.probe import check_connection
 from webshop.mail.turn import SENDER_LOCK
 from webshop.settings import Settings
 
@@ -124,13 +125,24 @@ def test_many_addresses_that_break_the_connection_starve_no_one(mailing, mailbox
     assert [mail["To"] for mail in mailbox.messages] == ["fine@example.org"]
 
 
-def test_an_outage_is_no_trouble_once_no_mail_waits(mailing, mailbox):
-    finish(mailing, "ann")
+def test_an_outage_shows_and_clears_with_no_mail_waiting(mailing, mailbox):
     mailbox.stop()
-    mailing.run("send-due", succeeds=False)
+    with mailing.app.app_context(), pytest.raises(UserError):
+        check_connection(mailing.settings)
     assert "held up" in health(mailing)
-    mailing.run("participant", "stop-mail", "ann@example.org")
-    assert health(mailing) == "ok"
+    mailbox.start()
+    with days_later(HOUR), mailing.app.app_context():
+        check_connection(mailing.settings)
+    assert (health(mailing), mailbox.messages) == ("ok", [])
+
+
+@pytest.mark.slow
+def test_a_command_without_the_sites_mail_server_uses_up_no_mail(mailing, local_site, mailbox):
+    with mailing.serve():
+        pass
+    finish(mailing, "ann")
+    assert "NOT BEING SENT" in local_site.run("send-due", succeeds=False)
+    assert send(mailing).sent.total() == 1
 
 
 @pytest.mark.parametrize("site", ["postgresql"], indirect=True)

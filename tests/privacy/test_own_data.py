@@ -9,9 +9,10 @@ import pytest
 from tests.support.desk import opened, researcher
 from tests.support.site import days_later
 from tests.support.smtp import body, main_link
+from tests.support.storage import stop
 from tests.support.stored import filled_tables, on_disk, took_part
 
-ABOUT_THE_SITE = {"study", "site_value", "scale_version", "catalogue_version", "log_entry"}
+ABOUT_THE_SITE = {"study", "site_value", "scale_version", "catalogue_version", "log_entry", "wish"}
 WITHDRAW = "/s/tailoring/plan/withdraw"
 
 
@@ -70,6 +71,7 @@ def test_withdrawing_leaves_only_a_count(site, mailbox):
     for _ in range(2):
         assert "your data is erased" in visitor.send(form).text.lower()
     assert filled_tables(site) == ABOUT_THE_SITE | {"address_use"}
+    assert "erased participant 1" in site.run("log")
     assert not re.search(b"ann@|xylophone|zymurgist", on_disk(site))
     assert {site.visitor().open(main_link(mail)).status for mail in mailbox.messages} == {404}
     assert f"1 in {arm}" in site.run("study", "status", "tailoring")
@@ -125,6 +127,35 @@ def test_withdrawing_deletes_mail_that_was_written_as_a_file(local_site):
     visitor.open(WITHDRAW).submit({"sure": "yes"})
     assert b"ann@" not in on_disk(local_site)
     assert len(list((local_site.settings.instance / "mail").iterdir())) == 1
+
+
+def test_an_export_on_the_desk_goes_when_someone_in_it_withdraws(local_site):
+    visitor = took_part(local_site)
+    desk = researcher(local_site).open("/desk/studies/tailoring/export")
+    link = desk.press("export", format="csv").wait().values("a[href$='/result']", "href")[-1]
+    assert desk.client.get(link).status_code == 200
+    visitor.open(WITHDRAW).submit({"sure": "yes"})
+    assert desk.client.get(link).status_code == 404
+    assert "since been deleted" in desk.open(desk.url).text
+
+
+def test_a_restore_brings_back_no_one_who_asked_to_go(site, mailbox, tmp_path):
+    for name in ("ann", "bob", "eve"):
+        took_part(site, f"{name}@example.org")
+    site.run("backup", tmp_path / "old")
+    site.run("participant", "erase", "Ann <ann@example.org>", "--yes")
+    site.run("participant", "stop-mail", "bob@example.org")
+    stop(site)
+    assert "1 erased again" in site.run("restore", tmp_path / "old", "--replace")
+    site.run("send-due")
+    assert [mail["To"] for mail in mailbox.messages] == ["eve@example.org"]
+    assert [row["participant_id"] for row in site.export()["participants"]] == ["2", "3"]
+
+
+def test_a_mistyped_folder_is_not_taken_for_a_site_without_that_person(local_site):
+    refusal = local_site.run("participant", "erase", "ann@example.org", "--yes", succeeds=False)
+    assert "no site in" in refusal and "no site in" in local_site.run("send-due")
+    assert not local_site.settings.instance.exists()
 
 
 def test_an_id_alone_opens_no_data_and_erases_nothing(local_site):

@@ -2,12 +2,20 @@
 
 from sqlalchemy import Connection, func, inspect, select, table
 
-from webshop.models.site import FRONT_STUDY, LEARNING, MAIL_OUTAGE, SECRET, SERVED_URL, SiteValue
+from webshop.models.site import (
+    FRONT_STUDY,
+    LEARNING,
+    MAIL_OUTAGE,
+    SECRET,
+    SERVED_SMTP,
+    SERVED_URL,
+    SiteValue,
+)
 
 # A row in any other table counts as data.
 MOST_ROWS = {"alembic_version": 1, "study": 2, "scale_version": 1, "catalogue_version": 1}
 OWN_TABLES = ("site_value", "ticket")  # without an account, tickets are the desk's first links
-OWN_VALUES = {SECRET, FRONT_STUDY, SERVED_URL, LEARNING, MAIL_OUTAGE}
+OWN_VALUES = {SECRET, FRONT_STUDY, SERVED_URL, SERVED_SMTP, LEARNING, MAIL_OUTAGE}
 
 
 def is_untouched(connection: Connection) -> bool:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from webshop.cli.instance import open_instance
 from webshop.settings import Settings
 
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -25,8 +26,17 @@ def backup(file: Path) -> None:
 def restore(file: Path, replace: bool) -> None:
     """Bring the whole site back from FILE. Stop the site first."""
     from webshop.backup.restore import restore_site
+    from webshop.studies.after_restore import repeat_wishes
 
     contents, kept = restore_site(Settings.from_environment(), file, replace)
     click.echo(f"Restored from {file}: {contents}.")
     if kept:
         click.echo(f"What it replaced is kept as {kept}")
+        open_instance()
+    if kept and (repeated := repeat_wishes(kept)) is not None:
+        click.echo(
+            f"As they asked since the backup: {repeated['erase']} erased again, "
+            f"and the mail of {repeated['stop']} stopped again."
+        )
+    else:
+        click.echo("Anyone who withdrew or stopped their mail after this backup is back.")

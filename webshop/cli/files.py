@@ -5,9 +5,10 @@ from pathlib import Path
 import click
 
 
-def copy_to_new_file(content: bytes, file: str) -> None:
+def copy_to_new_file(content: bytes, file: str, *, private: bool = False) -> None:
     try:
-        with Path(file).open("xb") as target:
+        Path(file).touch(0o600 if private else 0o666, exist_ok=False)
+        with Path(file).open("wb") as target:
             target.write(content)
     except OSError as error:
         raise click.ClickException(f"Cannot write {file}: {error.strerror}.") from None

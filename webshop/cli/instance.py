@@ -11,3 +11,20 @@ def open_instance() -> None:
     app, command = create_app(), click.get_current_context()
     command.call_on_close(lambda: disconnect(app))
     command.with_resource(app.app_context())
+
+
+def missing_site() -> str | None:
+    """A mistyped folder would start a new site, whose answers look like the real one's."""
+    from webshop.models.database import database_url, sqlite_file
+    from webshop.settings import Settings
+
+    path = sqlite_file(database_url(Settings.from_environment()))
+    if path and not path.exists():
+        return f"There is no site in {path.parent}. Is WATTNEXT_INSTANCE as it is for `serve`?"
+    return None
+
+
+def open_existing_instance() -> None:
+    if missing := missing_site():
+        raise click.ClickException(missing)
+    open_instance()

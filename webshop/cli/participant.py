@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from webshop.cli.files import copy_to_new_file
-from webshop.cli.instance import open_instance
-from webshop.settings import Settings
+from webshop.cli.instance import open_existing_instance, open_instance
 
 if TYPE_CHECKING:
     from webshop.models.participants import Trial
@@ -70,9 +69,9 @@ def data(who: str, out: str) -> None:
     """Write all that is kept about WHO: an e-mail address, or a participant_id."""
     from webshop.studies import requests
 
-    open_instance()
+    open_existing_instance()
     found = requests.find(who)
-    copy_to_new_file(requests.hand_over_data(who), out)
+    copy_to_new_file(requests.hand_over_data(who), out, private=True)
     click.echo(f"{out} has the data of {_listed(found)}")
 
 
@@ -82,7 +81,7 @@ def stop_mail(who: str) -> None:
     """Delete the address of WHO, and send no more mail. The answers stay."""
     from webshop.studies import requests
 
-    open_instance()
+    open_existing_instance()
     requests.stop_their_mail(found := requests.find(who))
     click.echo(f"No more mail goes to {_listed(found)}")
 
@@ -95,12 +94,12 @@ def erase(who: str, yes: bool) -> None:
     from webshop.models.database import db
     from webshop.studies import requests
 
-    open_instance()
+    open_existing_instance()
     listed = _listed(found := requests.find(who))
     db.session.commit()  # hold nothing while waiting for the answer
     if not yes:
         click.confirm(f"Erase {listed}? This cannot be undone", abort=True)
-    requests.erase_them(found, Settings.from_environment())
+    requests.erase_them(found)
     click.echo(f"Erased {listed}. Delete them from your own exports too.")
 
 

@@ -4,7 +4,7 @@ import os
 
 import click
 
-from webshop.cli.instance import open_instance
+from webshop.cli.instance import missing_site, open_instance
 from webshop.settings import Settings
 
 port_option = click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
@@ -51,17 +51,24 @@ def run_site(settings: Settings, host: str, port: int, workers: int) -> None:
 @click.command()
 def send_due() -> None:
     """Send the mail that is due, once, and exit."""
+    from webshop.backup.automatic import delete_old_backups
+    from webshop.jobs.background import delete_old_results
     from webshop.journey.retention import erase_spent_addresses
     from webshop.mail import sender
     from webshop.mail.transports import mail_folder
     from webshop.models.outbox import MailKind
 
+    if missing := missing_site():
+        click.echo(f"Nothing is due. {missing}", err=True)
+        return
     open_instance()
     settings = Settings.from_environment()
     try:
         outcome = sender.send_due(settings)
     finally:
         erase_spent_addresses()
+        delete_old_results(settings)
+        delete_old_backups(settings)
     how = "Sent" if settings.smtp_url else f"Written to {mail_folder(settings)}"
     plans, follow_ups = outcome.sent[MailKind.PLAN], outcome.sent[MailKind.FOLLOW_UP]
     reminders = outcome.sent[MailKind.REMINDER]

@@ -110,13 +110,17 @@ def pause(name: str) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def delete(name: str, with_participants: bool, yes: bool) -> None:
     """Delete a study that has no real participants."""
-    from webshop.studies.lifecycle import delete_study
+    from webshop.models.database import db
+    from webshop.studies.lifecycle import delete_study, find_study, refuse_to_delete
 
     open_instance()
     if with_participants and not yes:
-        click.confirm(f"Erase '{name}' with all its answers? This cannot be undone", abort=True)
+        refuse_to_delete(found := find_study(name), with_participants=True)
+        db.session.commit()  # hold nothing while waiting for the answer
+        question = f"Erase {found.participants:,} participant(s), and cancel their mail, for good?"
+        click.confirm(question, abort=True)
     delete_study(name, with_participants=with_participants)
-    click.echo(f"'{name}' is deleted")
+    click.echo(f"'{name}' is deleted" + ". Backups still hold it." * with_participants)
 
 
 @study.command()

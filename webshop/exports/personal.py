@@ -74,7 +74,7 @@ def _is_held_back(column: str) -> bool:
 def _address(participant: Participant, in_full: bool) -> str | None:
     address = db.session.get(Address, participant.id)
     if address and not in_full:
-        return "Kept. It shows here if you use the link at the foot of any of our mails."
+        return "Kept. It shows only if asked for by that address, or by the link in a mail's foot."
     return address.email if address else None
 
 

@@ -15,6 +15,7 @@ from sqlalchemy import select, update
 
 from webshop.errors import UserError
 from webshop.jobs.tasks import Task
+from webshop.models.copies import RESULTS, result_name
 from webshop.models.database import db, now, transaction
 from webshop.models.desk import Job, actor
 from webshop.models.site import lock_site
@@ -40,7 +41,8 @@ def is_running(job: Job) -> bool:
 
 
 def result_file(job: Job, settings: Settings) -> Path:
-    return settings.instance / "exports" / f"{job.id}{task_of(job).result_suffix}"
+    task = task_of(job)
+    return settings.instance / RESULTS / result_name(task.study, job.id, task.result_suffix)
 
 
 def start_job(task: Task, settings: Settings) -> Job:
@@ -66,7 +68,7 @@ def start_job(task: Task, settings: Settings) -> Job:
 
 def delete_old_results(settings: Settings) -> None:
     """An export is a copy of the data, so it does not lie about."""
-    for path in (settings.instance / "exports").glob("*"):
+    for path in (settings.instance / RESULTS).glob("*"):
         if now().timestamp() - path.stat().st_mtime > RESULTS_KEPT.total_seconds():
             if path.is_dir():  # of an export that was killed
                 shutil.rmtree(path, ignore_errors=True)

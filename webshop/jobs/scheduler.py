@@ -17,6 +17,7 @@ from webshop.jobs.learning import recalibrate_if_due
 from webshop.jobs.ticks import TICK, start_ticking
 from webshop.journey.arrivals import store_arrivals
 from webshop.journey.retention import erase_spent_addresses
+from webshop.mail.probe import check_connection
 from webshop.mail.sender import send_unless_busy
 from webshop.models.trouble import first_line
 from webshop.settings import Settings
@@ -27,6 +28,7 @@ log = logging.getLogger(__name__)
 
 LEARNING_TICK = timedelta(minutes=1)
 TIDY_TICK = timedelta(minutes=10)
+CONNECTION_TICK = timedelta(hours=1)
 
 
 def start_scheduler(app: Flask, settings: Settings) -> BackgroundScheduler:
@@ -51,6 +53,7 @@ def start_scheduler(app: Flask, settings: Settings) -> BackgroundScheduler:
     chores: dict[Callable[[], None], timedelta] = {
         store_arrivals: TICK,
         partial(recalibrate_if_due, app, settings): LEARNING_TICK,
+        partial(check_connection, settings): CONNECTION_TICK,
         log_troubles: TIDY_TICK,
         erase_spent_addresses: TIDY_TICK,
         delete_old_previews: TIDY_TICK,

@@ -14,6 +14,7 @@ from webshop.models.outbox import MailKind
 from webshop.models.participants import Address, Participant, Trial, new_code, new_token
 from webshop.models.records import FollowUp
 from webshop.models.scrub import scrub
+from webshop.models.wishes import WishKind, note_wish
 
 # Brief, because the next person at this browser must not see or redirect the address.
 CORRECTION_TIME = timedelta(minutes=30)
@@ -145,6 +146,7 @@ def stop_mail(trial: Trial) -> None:
     if trial.participant.has_address:
         with changing(trial):
             erase_address(trial)
+            note_wish(trial.participant, WishKind.STOP)
         scrub()
 
 

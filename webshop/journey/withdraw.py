@@ -5,26 +5,26 @@ from contextlib import suppress
 from sqlalchemy import ColumnElement, delete, func, select
 
 from webshop.journey.trials import Erased, changing
-from webshop.mail.transports import delete_written
+from webshop.models.copies import delete_mail_files, delete_results
 from webshop.models.database import db
-from webshop.models.desk import forget_reasons
+from webshop.models.desk import forget_reasons, log
 from webshop.models.outbox import Mail
 from webshop.models.participants import Address, Household, Participant, Trial
 from webshop.models.records import Answer, Choice, Event, FieldAnswer, FollowUp, Report, Response
 from webshop.models.scrub import scrub
-from webshop.settings import Settings
+from webshop.models.wishes import WishKind, note_wish
 
 
-def withdraw(trial: Trial, settings: Settings) -> None:
+def withdraw(trial: Trial, by: str | None = None) -> None:
     """All that stays is a count for its arm, which a report of the study must give."""
     participant = trial.participant
     with suppress(Erased), changing(trial):
         study, arm = participant.study, participant.arms[0] if _was_assigned(trial) else ""
         db.session.refresh(study, ["withdrawn"], with_for_update={"key_share": True})
         study.withdrawn = study.withdrawn | {arm: study.withdrawn.get(arm, 0) + 1}
-        own = select(Mail.message_key).join(Trial).where(Trial.participant_id == participant.id)
-        for key in db.session.scalars(own):
-            delete_written(settings, key)
+        note_wish(participant, WishKind.ERASE)
+        log(f"erased participant {participant.id}", study.name, by=by)
+        delete_results(study.name)
         forget_reasons(study.name, participant.id)
         erase_participants(Participant.id == participant.id)
     scrub()
@@ -39,6 +39,8 @@ def erase_participants(*which: ColumnElement[bool]) -> None:
     first, last = db.session.execute(ends.where(*which)).one()
     if first is None:
         return
+    tried = select(Mail.message_key).where(Mail.trial_id.in_(trials), Mail.attempts > 0)
+    delete_mail_files(db.session.scalars(tried))
     # A household may take part in another study too.
     in_use = select(Participant.id).where(Participant.household_id == Household.id).exists()
     of_trials = (Mail, FollowUp, Answer, Choice, Event, Response, FieldAnswer)

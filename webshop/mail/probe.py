@@ -1,11 +1,11 @@
-"""A test mail, sent at once and past the outbox."""
+"""Trying the mail server, at once and past the outbox."""
 
 from webshop.errors import UserError
 from webshop.mail.addresses import normalised
 from webshop.mail.compose import headed
-from webshop.mail.failures import describe, servers_words
+from webshop.mail.failures import Refused, describe, servers_words
 from webshop.mail.links import site_url
-from webshop.mail.outage import end_outage
+from webshop.mail.outage import current_outage, end_outage, note_outage
 from webshop.mail.transports import NO_WAY_OUT, has_way_out, mail_folder, open_transport
 from webshop.models.database import db, transaction
 from webshop.models.desk import log
@@ -26,6 +26,8 @@ def send_test(settings: Settings, typed: str) -> str:
         with open_transport(settings) as deliver:
             deliver(message)
     except OSError as error:
+        if not isinstance(error, Refused) or error.blame == "us":
+            note_outage(describe(error))
         words = servers_words(error)[:500]
         raise UserError(
             f"The test mail was not sent: {describe(error)}.\n{words}".strip()
@@ -36,3 +38,20 @@ def send_test(settings: Settings, typed: str) -> str:
     if not settings.smtp_url:
         return f"No mail server is set, so the test mail was written to {mail_folder(settings)}."
     return "The mail server accepted the test mail. Check that it arrives, and not as spam."
+
+
+def check_connection(settings: Settings) -> None:
+    """Logs in and leaves, so that an expired password shows before any mail needs it."""
+    outage = current_outage()
+    db.session.commit()
+    if not settings.smtp_url or (outage and outage.is_pausing):
+        return
+    try:
+        with open_transport(settings):
+            pass
+    except OSError as error:
+        note_outage(reason := describe(error))
+        raise UserError(f"MAIL CANNOT BE SENT: {reason}.") from None
+    if outage:
+        with transaction():
+            end_outage()

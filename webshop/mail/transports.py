@@ -11,33 +11,35 @@ from urllib.parse import unquote, urlsplit
 
 from webshop.mail.failures import Refused, Stage, servers_words
 from webshop.mail.links import public_host, site_url
+from webshop.models import copies
+from webshop.models.site import SERVED_SMTP, site_value
 from webshop.settings import Settings, is_loopback
 
 TIMEOUT_SECONDS = 30
 # A server may think for minutes after the final dot; giving up early would send the mail twice.
 DELIVERY_TIMEOUT_SECONDS = 600
 CLOSING = 421
-KEY_IN_NAME = 12
 Deliver = Callable[[EmailMessage], object]
 
 NO_WAY_OUT = (
-    "MAIL IS NOT BEING SENT: this site has a public address but no WATTNEXT_SMTP_URL. "
+    "MAIL IS NOT BEING SENT: WATTNEXT_SMTP_URL is not set, and this site is public or is served "
+    "with a mail server. "
     "Plans and follow-ups stay queued, and will go once that is set."
 )
 
 
 def has_way_out(settings: Settings) -> bool:
-    """On a public site, real people wait for their mail: a file on our disk is no delivery."""
-    return bool(settings.smtp_url) or not public_host(site_url(settings))
+    """On a public site, real people wait for their mail: a file on our disk is no delivery.
+
+    Nor is it for a command that was not given the mail server that the site has.
+    """
+    if settings.smtp_url:
+        return True
+    return not (public_host(site_url(settings)) or site_value(SERVED_SMTP))
 
 
 def mail_folder(settings: Settings) -> Path:
-    return settings.instance / "mail"
-
-
-def delete_written(settings: Settings, message_key: str) -> None:
-    for path in mail_folder(settings).glob(f"*-{message_key[:KEY_IN_NAME]}.eml"):
-        path.unlink(missing_ok=True)
+    return settings.instance / copies.MAIL
 
 
 def open_transport(settings: Settings) -> AbstractContextManager[Deliver]:
@@ -96,7 +98,7 @@ def _folder(folder: Path) -> Iterator[Deliver]:
 
     def write(message: EmailMessage) -> None:
         key = message["Message-ID"].strip("<").partition("@")[0]
-        path = folder / f"{message['Date'].datetime:%Y%m%d-%H%M%S}-{key[:KEY_IN_NAME]}.eml"
+        path = folder / f"{message['Date'].datetime:%Y%m%d-%H%M%S}{copies.mail_file_ending(key)}"
         unfinished = path.with_suffix(".part")
         unfinished.write_bytes(bytes(message))
         unfinished.replace(path)

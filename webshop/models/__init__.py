@@ -1,5 +1,5 @@
 """The tables. Importing this package registers them all."""
 
-from webshop.models import address_uses, desk, outbox, participants, records, site, studies
+from webshop.models import address_uses, desk, outbox, participants, records, site, studies, wishes
 
-__all__ = ["address_uses", "desk", "outbox", "participants", "records", "site", "studies"]
+__all__ = ["address_uses", "desk", "outbox", "participants", "records", "site", "studies", "wishes"]

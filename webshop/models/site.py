@@ -11,6 +11,7 @@ ORGANISER = "organiser"  # for new studies, as JSON
 MEASURES = "measures"  # the site's own, as JSON
 SERVED_URL = "served_url"  # where it was last served
 MAIL_OUTAGE = "mail_outage"  # while the mail server is in trouble, as JSON
+SERVED_SMTP = "served_smtp"  # "yes" if it then had a mail server
 LEARNING = "learning"  # the last unattended recalibration, as JSON
 
 

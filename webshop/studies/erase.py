@@ -3,6 +3,7 @@
 from sqlalchemy import delete
 
 from webshop.journey.withdraw import erase_participants
+from webshop.models.copies import delete_results
 from webshop.models.database import db
 from webshop.models.desk import forget_reasons
 from webshop.models.participants import Invitation, Participant
@@ -18,6 +19,7 @@ def erase_simulated(study: Study) -> None:
 def erase_study(study: Study) -> None:
     erase_participants(Participant.study_id == study.id)
     forget_reasons(study.name)
+    delete_results(study.name)
     for table in (Invitation, Logo):
         db.session.execute(delete(table).where(table.study_id == study.id))
     db.session.delete(study)

@@ -154,19 +154,27 @@ def put_in_front(name: str) -> None:
 
 def delete_study(name: str, *, with_participants: bool = False) -> None:
     with transaction():
-        study = locked(name)
-        real = study.participants and not study.simulated
-        if real and not (with_participants and study.closed_at):
-            raise UserError(
-                f"'{name}' has real participants, so it stays. You can close it. Once its data "
-                f"must go, run: wattnext study delete {name} --with-participants"
-            )
-        if site_value(FRONT_STUDY) == name:
-            raise UserError(f"'{name}' is the front page. Choose another for that first.")
-        refuse_while_simulating(study)
+        refuse_to_delete(study := locked(name), with_participants=with_participants)
         erase_study(study)
         log("deleted it", name)
     scrub()
+
+
+def refuse_to_delete(study: Study, *, with_participants: bool) -> None:
+    name, real = study.name, study.participants and not study.simulated
+    if real and not with_participants:
+        raise UserError(
+            f"'{name}' has real participants, so it stays. Once its data must go, close it and "
+            f"run: wattnext study delete {name} --with-participants"
+        )
+    if real and not study.closed_at:
+        raise UserError(f"First close it: wattnext study close {name}")
+    if site_value(FRONT_STUDY) == name:
+        raise UserError(
+            f"'{name}' is the front page. First choose another, on its Watch tab or with "
+            "`wattnext study front`."
+        )
+    refuse_while_simulating(study)
 
 
 def refuse_while_simulating(study: Study) -> None:

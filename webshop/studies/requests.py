@@ -3,6 +3,8 @@
 The log names participants by number, and never has the address.
 """
 
+from email.utils import parseaddr
+
 from sqlalchemy import select
 
 from webshop.errors import UserError
@@ -14,7 +16,6 @@ from webshop.mail.addresses import normalised
 from webshop.models.database import db, transaction
 from webshop.models.desk import log
 from webshop.models.participants import Address, Participant, Trial
-from webshop.settings import Settings
 
 GONE = (
     "No participant has that address. An address is erased once no more mail is due, and the "
@@ -27,7 +28,7 @@ def find(who: str) -> list[Trial]:
     who, real = who.strip(), select(Participant.id).where(~Participant.simulated)
     if who.isascii() and who.isdigit() and len(who) < 10:
         people, none = real.where(Participant.id == int(who)), f"There is no participant {who}."
-    elif address := normalised(who):
+    elif address := normalised(parseaddr(who)[1]):
         people, none = real.join(Address).where(Address.folded == address.lower()), GONE
     else:
         raise UserError("Enter an e-mail address, or a participant's number.")
@@ -51,10 +52,9 @@ def stop_their_mail(found: list[Trial]) -> None:
         stop_mail(trial)
 
 
-def erase_them(found: list[Trial], settings: Settings) -> None:
-    _log("erased", found)
+def erase_them(found: list[Trial]) -> None:
     for trial in found:
-        withdraw(trial, settings)
+        withdraw(trial)
 
 
 def _log(action: str, found: list[Trial]) -> None:

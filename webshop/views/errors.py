@@ -41,6 +41,7 @@ def _explain(error: Exception) -> ResponseReturnValue:
         return message_page(failed, f"{error} {retry}", 400)
     if isinstance(error, NotFound):
         advice = _("If you followed a link in a mail, check that you have the whole link.")
+        advice += " " + _("If you withdrew, your data is erased and your links no longer work.")
         return message_page(_("We cannot find that page"), advice, 404, start)
     if isinstance(error, RequestEntityTooLarge):
         advice = _("Go back, shorten what you typed and try again.")

@@ -1,6 +1,6 @@
 """The page that says what is kept, and for how long."""
 
-from flask import Blueprint, abort, g, render_template, url_for
+from flask import Blueprint, abort, g, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from webshop.journey.retention import address_kept_for
@@ -9,7 +9,7 @@ from webshop.models.participants import Trial
 from webshop.models.site import FRONT_STUDY, site_value
 from webshop.models.studies import Study, study_named
 from webshop.views.audience import address_visitor
-from webshop.views.whereabouts import visit_url
+from webshop.views.whereabouts import own_trial, visit_url
 
 pages = Blueprint("privacy", __name__)
 
@@ -20,6 +20,8 @@ def policy(name: str | None) -> ResponseReturnValue:
     study = study_named(name or site_value(FRONT_STUDY) or "")
     if not (study and _is_public(study)):
         abort(404)
+    if own_trial(study.name) and "by_id" not in g:
+        return redirect(url_for("visit.data", name=study.name))
     address_visitor(study)
     return privacy_page(study)
 

@@ -28,7 +28,7 @@ def _mail_trouble(settings: Settings) -> str | None:
     if not has_way_out(settings):
         return NO_WAY_OUT
     stays = "It stays queued, and is tried again."
-    if (outage := current_outage()) and db.session.scalar(select(Mail.id).where(*_due()).limit(1)):
+    if outage := current_outage():
         return f"Mail is held up since {outage.since:%Y-%m-%d %H:%M} UTC: {outage.reason}. {stays}"
     if reason := db.session.scalar(select(Mail.error).where(*_due(), Mail.held_up).limit(1)):
         return f"Mail is held up: {reason}. {stays}"

@@ -18,7 +18,8 @@ def logistic(yes: pd.Series, predictors: pd.DataFrame, **covariance: Any) -> Any
     if np.linalg.matrix_rank(predictors) < predictors.shape[1]:
         raise NoResult("A predictor is the same for everyone, or follows from the others.")
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", (ModelWarning, RuntimeWarning))  # type: ignore[arg-type]
+        for kind in (ModelWarning, RuntimeWarning):
+            warnings.simplefilter("ignore", kind)
         fit = GLM(yes, predictors, Binomial()).fit(tol=1e-10, **covariance)
     if not fit.converged or np.minimum(fit.mu, 1 - fit.mu).min() < CERTAIN:
         raise NoResult("The logistic regression did not converge: a predictor settles the answer.")

@@ -33,7 +33,8 @@ def arm_means(comparison: Comparison, unit: str, *, simulated: bool) -> str:
 def chance_by_difficulty(result: Implementation, *, simulated: bool) -> str:
     measures = result.measures
     ability = measures.groupby("participant_id")["ability"].first()
-    grid = np.linspace(*measures["difficulty"].quantile([0.01, 0.99]), 60)
+    easiest, hardest = measures["difficulty"].quantile([0.01, 0.99])
+    grid = np.linspace(easiest, hardest, 60)
     groups = pd.qcut(measures["difficulty"], GROUPS, duplicates="drop")
     observed = measures.groupby(groups, observed=True)[["difficulty", "implemented"]].mean()
     lines = (("Ability 1 SD higher", 1, "--"), ("Mean ability", 0, "-"), ("1 SD lower", -1, ":"))

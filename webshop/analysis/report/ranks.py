@@ -22,7 +22,7 @@ def rank_test(values: Any, member: Any, people: Any | None, term: Term) -> Test 
     # Rounded, so that equal means tie whatever the order of adding.
     means = pd.Series(values).groupby([people, levels]).mean().unstack().to_numpy()
     if df > 1:
-        found = stats.friedmanchisquare(*means.round(9).T)
-        return Test("Friedman", "χ²", float(found.statistic), (df,), float(found.pvalue))
+        ranked = stats.friedmanchisquare(*means.round(9).T)
+        return Test("Friedman", "χ²", float(ranked.statistic), (df,), float(ranked.pvalue))
     signed = stats.wilcoxon((means[:, 1] - means[:, 0]).round(9), method="approx")
     return Test("Wilcoxon signed-rank", "W", float(signed.statistic), (), float(signed.pvalue))

@@ -5,7 +5,6 @@ from flask.typing import ResponseReturnValue
 
 from webshop.errors import UserError
 from webshop.studies import requests
-from webshop.views.current import settings
 from webshop.views.desk.guard import desk
 from webshop.views.desk.pages import act, download, page, typed
 
@@ -24,7 +23,7 @@ def requests_page() -> ResponseReturnValue:
     def erase() -> None:
         if request.form.get("sure") != "yes":
             raise UserError("Nothing was erased. Find them again, and tick the box first.")
-        requests.erase_them(requests.find(typed("who")), settings())
+        requests.erase_them(requests.find(typed("who")))
 
     def stop() -> None:
         requests.stop_their_mail(requests.find(typed("who")))

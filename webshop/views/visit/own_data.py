@@ -36,7 +36,7 @@ def withdraw_page(trial: Trial) -> ResponseReturnValue:
     form.require(sure, "sure", _("To erase your data, tick the box"))
     if not form.valid:
         return form.page("household/withdraw.html", trial=trial)
-    withdraw(trial, settings())
+    withdraw(trial, by="the household")
     advice = _("We keep no answers or address for this link, and will send you no more mail.")
     response = current_app.make_response(message_page(_("Your data is erased"), advice, 200))
     response.headers["Clear-Site-Data"] = '"storage"'
@@ -46,7 +46,7 @@ def withdraw_page(trial: Trial) -> ResponseReturnValue:
 def second_click_page() -> ResponseReturnValue:
     address_visitor()
     advice = _("If you have just withdrawn, your data is erased.")
-    return message_page(_("There is nothing at this link to erase"), advice, 200)
+    return message_page(_("We keep no data for this link"), advice, 200)
 
 
 def _owners_key(trial: Trial) -> str | None:

@@ -24,6 +24,12 @@ def upgrade() -> None:
         sa.Column("day", sa.Date(), primary_key=True),
         sa.Column("times", sa.Integer(), nullable=False),
     )
+    op.create_table(
+        "wish",
+        sa.Column("participant_id", sa.Integer(), primary_key=True, autoincrement=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("whose", sa.String(), nullable=False),
+    )
     if op.get_bind().dialect.name == "sqlite":
         for table in ("participant", "trial", "mail"):
             options = {"sqlite_autoincrement": True}
