@@ -88,7 +88,14 @@ def test_axe_finds_nothing_on_any_household_page(visit, live, mailbox, options):
     check()
     go(page)
     check()
-    for path in ("/s/advice/plan/stop", "/s/advice/plan/data", "/s/advice/plan/withdraw", "/privacy", "/back?sent=1", "/nowhere"):
+    for path in (
+        "/s/advice/plan/stop",
+        "/s/advice/plan/data",
+        "/s/advice/plan/withdraw",
+        "/privacy",
+        "/back?sent=1",
+        "/nowhere",
+    ):
         page.goto(live.url + path)
         check()
 

@@ -1,0 +1,1 @@
+"""Structural equation models, by ML and WLSMV. `fitting.sem` is the way in."""
