@@ -140,6 +140,7 @@ def test_hostile_text_stays_text_on_every_page_and_in_the_export(site, mailbox):
         draft(site).edit(change="add:steps.2.fields:text").edit(change="add:steps.2.fields:choice")
     )
     texts = dict.fromkeys(desk.values("textarea", "name"), HOSTILE)
+    texts["analysis.model"] = f"n_chosen ~ ability # {HOSTILE}"
     names = {"steps.2.fields.0.name": "said", "steps.2.fields.1.name": "pick"}
     desk.edit(texts | names | {"analysis.keep_for": HOSTILE})
     site.run("study", "open", "my-pilot")
@@ -156,6 +157,7 @@ def test_hostile_text_stays_text_on_every_page_and_in_the_export(site, mailbox):
         "/recruit",
         "/participants",
         "/mail",
+        "/results",
         "/export",
         "/simulate",
         "/ethics",

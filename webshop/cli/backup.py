@@ -31,7 +31,6 @@ def restore(file: Path, replace: bool) -> None:
     contents, kept = restore_site(Settings.from_environment(), file, replace)
     click.echo(f"Restored from {file}: {contents}.")
     if kept:
-        click.echo(f"What it replaced is kept as {kept}")
         open_instance()
     if kept and (repeated := repeat_wishes(kept)) is not None:
         click.echo(
@@ -40,3 +39,5 @@ def restore(file: Path, replace: bool) -> None:
         )
     else:
         click.echo("Anyone who withdrew or stopped their mail after this backup is back.")
+    if kept:
+        click.echo(f"What it replaced is kept as {kept}")

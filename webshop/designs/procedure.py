@@ -6,6 +6,7 @@ from msgspec import Meta
 from msgspec.structs import force_setattr
 
 from webshop.catalogue.homes import WebAddress
+from webshop.designs.notation import ModelError, parse_model
 from webshop.designs.parts import Part
 
 Flag = Literal["speeder", "straight_liner", "failed_check", "repeated_address"]
@@ -57,3 +58,9 @@ class Analysis(Part, frozen=True):
 
     def __post_init__(self) -> None:
         force_setattr(self, "model", self.model.replace("\r\n", "\n").strip())
+        try:
+            # Only its notation: to drop a scale or an arm, no one should have to edit it first.
+            if self.model:
+                parse_model(self.model)
+        except ModelError as error:
+            raise ValueError(str(error).rstrip(".")) from None

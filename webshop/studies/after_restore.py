@@ -3,6 +3,8 @@
 from collections import Counter
 from pathlib import Path
 
+from flask import current_app
+
 from webshop.backup import file
 from webshop.journey.contact import stop_mail
 from webshop.journey.trials import trial_of
@@ -11,10 +13,12 @@ from webshop.models.wishes import WishKind, whose
 
 
 def repeat_wishes(replaced: Path) -> Counter[str] | None:
-    """From the copy of what the restore replaced. None if that cannot be read."""
+    """From the copy of what the restore replaced. None if that is damaged, or another site."""
     if not file.is_backup(replaced):
         return None
     with file.reading(replaced) as copy:
+        if file.contents_of(copy).secret != current_app.secret_key:
+            return None
         known = copy.execute("SELECT 1 FROM sqlite_master WHERE name = 'wish'").fetchone()
         wishes = (
             copy.execute("SELECT participant_id, kind, whose FROM wish").fetchall() if known else []

@@ -9,7 +9,7 @@ from webshop.analysis.report.estimates import Estimate
 from webshop.analysis.report.numbers import bounded, number, stars
 from webshop.analysis.report.path_diagram import Node, Path, path_diagram
 from webshop.analysis.report.variables import dummies
-from webshop.analysis.structural import Fit
+from webshop.analysis.structural.fitting import Fit
 from webshop.designs.schema import Design
 
 # The usual rules of thumb.

@@ -11,7 +11,7 @@ from webshop.analysis.report import thresholds
 from webshop.analysis.report.no_result import NoResult, attempt
 from webshop.analysis.report.structure import fit_model
 from webshop.analysis.report.variables import measurement_model
-from webshop.analysis.structural import Fit
+from webshop.analysis.structural.fitting import Fit
 from webshop.designs.questionnaires import LikertScale
 from webshop.designs.schema import Design
 

@@ -12,7 +12,7 @@ from webshop.analysis.report.refit import Refit, refit
 from webshop.analysis.report.reliability import Reliability, reliability
 from webshop.analysis.report.sample import Tables, assigned, included
 from webshop.analysis.report.structure import fit_model, model_table
-from webshop.analysis.structural import Fit
+from webshop.analysis.structural.fitting import Fit
 from webshop.designs.schema import Design
 
 

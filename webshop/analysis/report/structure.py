@@ -6,7 +6,7 @@ from webshop.analysis.report import thresholds
 from webshop.analysis.report.no_result import NoResult
 from webshop.analysis.report.sample import first_shops
 from webshop.analysis.report.variables import dummies, reversed_items
-from webshop.analysis.structural import Fit, sem
+from webshop.analysis.structural.fitting import Fit, sem
 from webshop.designs.notation import parse_model
 from webshop.designs.schema import Design
 
