@@ -25,7 +25,7 @@ terms <- list(
   {{ term.name | r }} = list(
     levels = {{ term.levels | r }},
     tested = rbind({{ term.tested | map(attribute="weights") | map("r") | join(", ") }}),
-    shown = list({% for each in term.shown %}{{ each.label | r }} = {{ each.weights | r }}{{ ", " if not loop.last }}{% endfor %})
+    shown = list({% for each in term.shown + term.simple %}{{ each.label | r }} = {{ each.weights | r }}{{ ", " if not loop.last }}{% endfor %})
   ){{ "," if not loop.last }}
 {% endfor %}
 )
@@ -37,10 +37,10 @@ scales <- list(
 )
 turn_round <- c({% for item, top in reversed_items.items() %}{{ item | r }} = {{ top }}{{ ", " if not loop.last }}{% endfor %})
 
-# 0/1 variables for the model, with the arms in which each is 1.
+# Variables for the model, with their value in each arm.
 dummies <- list(
-{% for name, among in dummies.items() %}
-  {{ name | r }} = {{ among | r }}{{ "," if not loop.last }}
+{% for name, coding in dummies.items() %}
+  {{ name | r }} = {{ coding.values() | list | r }}{{ "," if not loop.last }}
 {% endfor %}
 )
 
@@ -187,12 +187,14 @@ carrying_out <- function(section, rows, chosen) attempt(section, {
   note(section, "implemented", names(b), b, se, 2 * pt(-abs(b / se), households - 1))
 })
 
-if (has_follow_up && any(analysed$answered == 1)) {
-  rows <- transform(analysed, chosen = or_zero(n_chosen))
+follow_up <- function(rows, suffix = "") {
+  if (!has_follow_up || !any(rows$answered == 1)) return(invisible())
+  section <- function(name) paste0(name, suffix)
+  rows <- transform(rows, chosen = or_zero(n_chosen))
   rows$at_most <- ifelse(rows$answered == 1, rows$done_per_household, rows$chosen)
-  compare("assigned", rows, "done_per_household")
-  compare("respondents", subset(rows, answered == 1), "done_per_household")
-  compare("at most", rows, "at_most")
+  compare(section("assigned"), rows, "done_per_household")
+  compare(section("respondents"), subset(rows, answered == 1), "done_per_household")
+  compare(section("at most"), rows, "at_most")
   attempt("the weights", {
     people <- subset(transform(rows, chosen = ave(chosen, participant_id, FUN = sum)), turn == 1)
     people$chance <- ave(people$answered, people$arm)
@@ -203,16 +205,19 @@ if (has_follow_up && any(analysed$answered == 1)) {
     }
     needs(min(people$chance) >= {{ limits.CHANCE_OF_ANSWERING }}, "the weights are unstable")
     weighted <- transform(rows, weight = 1 / people$chance[match(participant_id, people$participant_id)])
-    compare("weighted", subset(weighted, answered == 1), "done_per_household")
+    compare(section("weighted"), subset(weighted, answered == 1), "done_per_household")
   })
-  for (term in terms) for (label in names(term$shown)) for (side in c(-1, 1)) attempt("the bounds", {
+  for (term in terms) for (label in grep(" at ", names(term$shown), value = TRUE, invert = TRUE)) for (side in c(-1, 1)) attempt("the bounds", {
     weights <- term$shown[[label]]
     rows$filled <- ifelse(sign(weights[match(rows$arm, arms)]) == side, rows$at_most, rows$done_per_household)
-    note_contrast(if (side < 0) "lower bound" else "upper bound", "done_per_household", label,
+    note_contrast(section(if (side < 0) "lower bound" else "upper bound"), "done_per_household", label,
                   arm_means(rows, "filled"), weights)
   })
-  carrying_out("carrying out", analysed, choices)
+  carrying_out(section("carrying out"), rows, choices)
 }
+
+follow_up(analysed)
+if (nrow(everyone) > nrow(analysed)) follow_up(everyone, ", with the excluded")
 
 # ---- The scale, refitted by marginal maximum likelihood with a weak prior ----
 
@@ -254,7 +259,7 @@ if (has_shop) attempt("the refitted scale", {
 
 first <- subset(analysed, turn == 1)
 for (item in names(turn_round)) first[[item]] <- turn_round[[item]] - first[[item]]
-for (name in setdiff(names(dummies), names(first))) first[[name]] <- as.numeric(first$arm %in% dummies[[name]])
+for (name in setdiff(names(dummies), names(first))) first[[name]] <- dummies[[name]][match(first$arm, arms)]
 
 for (name in names(scales)) attempt(paste("alpha of", name), {
   ratings <- na.omit(first[scales[[name]]])

@@ -150,10 +150,6 @@ class Design(Part, frozen=True):
                 raise ValueError("Within subjects needs equal weights, and no interactive plan")
 
     @property
-    def fingerprint(self) -> str:
-        return sha256(msgspec.json.encode(self)).hexdigest()[:16]
-
-    @property
     def home(self) -> AboutHome | None:
         return next((step for step in self.steps if isinstance(step, AboutHome)), None)
 

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from functools import lru_cache
+from hashlib import sha256
 
 import msgspec
 from sqlalchemy import BigInteger, ForeignKey, bindparam, func, select
@@ -78,6 +79,11 @@ class Study(Base):
     @property
     def design(self) -> Design:
         return _design(self.design_json)
+
+    @property
+    def fingerprint(self) -> str:
+        """Of the design as stored, so that no later release changes it."""
+        return sha256(self.design_json.encode()).hexdigest()[:16]
 
     @property
     def organiser(self) -> Organiser:

@@ -76,7 +76,7 @@ def change_design(name: str, design: Design, *, replacing: str | None = None) ->
         old = study.design
         if design == old:
             return
-        if replacing not in (None, old.fingerprint):
+        if replacing not in (None, study.fingerprint):
             raise UserError(
                 "This design was changed meanwhile, in another tab or by someone else. "
                 "Press Save again to replace that with yours."

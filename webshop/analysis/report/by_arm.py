@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
-from statsmodels.stats.multitest import multipletests
 
 from webshop.analysis.report.comparisons import Comparison, compare
 from webshop.analysis.report.no_result import NoResult, attempt
@@ -49,4 +49,7 @@ def compare_outcome(rows: pd.DataFrame, outcome: Outcome, design: Design) -> Com
 
 
 def holm(p: Sequence[float]) -> list[float]:
-    return [float(each) for each in multipletests(p, method="holm")[1]] if p else []
+    """statsmodels' own collects garbage on every call, which would be half of a report's time."""
+    order, corrected = np.argsort(p), np.empty(len(p))
+    corrected[order] = np.maximum.accumulate(np.take(p, order) * np.arange(len(p), 0, -1))
+    return [min(float(each), 1) for each in corrected]

@@ -43,6 +43,7 @@ class Effect:
     term: Term
     test: Test
     differences: list[Difference]
+    simple: list[Difference]
     by_ranks: Test | None
 
 
@@ -51,6 +52,12 @@ class Comparison:
     arms: list[Arm]
     effects: list[Effect]
     theta: float | None  # for counts
+
+    @property
+    def digits(self) -> int:
+        """The decimals that suit the outcome's spread."""
+        spread = max(arm.sd for arm in self.arms)
+        return 2 if spread < 10 else 1 if spread < 100 else 0
 
 
 @dataclass(frozen=True)
@@ -128,6 +135,7 @@ def compare(
             term,
             means.test(np.array([contrast.weights for contrast in term.tested])),
             [difference(contrast) for contrast in term.shown],
+            [difference(contrast) for contrast in term.simple],
             None if weight else rank_test(values, member, people if repeated else None, term),
         )
         for term in terms_of(design)

@@ -3,10 +3,7 @@
 from webshop.analysis.report.estimates import Estimate, Test
 
 
-def number(value: float, digits: int | None = None) -> str:
-    """Two decimals, or fewer where the number is large."""
-    if digits is None:
-        digits = 2 if abs(value) < 100 else 1 if abs(value) < 1000 else 0
+def number(value: float, digits: int = 2) -> str:
     return f"{value:z,.{digits}f}".replace("-", "−")
 
 
@@ -26,19 +23,21 @@ def p_value(p: float) -> str:
 
 def p_is(p: float) -> str:
     text = p_value(p)
-    return text if text[0] in "<>" else f"= {text}"
+    return (
+        text.replace(" ", "\N{NO-BREAK SPACE}") if text[0] in "<>" else f"=\N{NO-BREAK SPACE}{text}"
+    )
 
 
 def stars(p: float) -> str:
     return "*" * sum(p < limit for limit in (0.05, 0.01, 0.001))
 
 
-def interval(estimate: Estimate) -> str:
-    return f"[{number(estimate.low)}, {number(estimate.high)}]"
+def interval(estimate: Estimate, digits: int = 2) -> str:
+    return f"[{number(estimate.low, digits)}, {number(estimate.high, digits)}]"
 
 
-def with_interval(estimate: Estimate) -> str:
-    return f"{number(estimate.value)} {interval(estimate)}"
+def with_interval(estimate: Estimate, digits: int = 2) -> str:
+    return f"{number(estimate.value, digits)} {interval(estimate, digits)}"
 
 
 def degrees(test: Test) -> str:

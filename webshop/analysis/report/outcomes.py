@@ -15,8 +15,12 @@ class Outcome:
     column: str
     name: str  # in a sentence
     unit: str
-    counts: bool = False
+    in_units: str  # after a difference; empty for a count, which is compared by ratios
     note: str = ""
+
+    @property
+    def counts(self) -> bool:
+        return not self.in_units
 
     @property
     def title(self) -> str:
@@ -25,23 +29,23 @@ class Outcome:
 
 # fmt: off
 NEW_MEASURES = Outcome("done_per_household", "the number of new measures carried out",
-                       "Measures per household assigned", True, UNANSWERED)
+                       "Measures per household assigned", "", UNANSWERED)
 DIFFICULTY = Outcome("mean_difficulty", "the difficulty of the chosen measures", "Logits",
-                     note="Each household's mean, for those who chose any.")
-ABILITY = Outcome("ability", "ability", "Logits", note="Measured before assignment.")
+                     "logits", "Each household's mean, for those who chose any.")
+ABILITY = Outcome("ability", "ability", "Logits", "logits", "Measured before assignment.")
 SHOPPING = [
-    Outcome("n_chosen", "the number of measures chosen", "Measures", True),
+    Outcome("n_chosen", "the number of measures chosen", "Measures", ""),
     DIFFICULTY,
-    Outcome("planned_kwh", "the energy saving planned", "kWh a year"),
-    Outcome("clicks", "the number of clicks in the shop", "Clicks", True,
+    Outcome("planned_kwh", "the energy saving planned", "kWh a year", "kWh a year"),
+    Outcome("clicks", "the number of clicks in the shop", "Clicks", "",
             "Known only where JavaScript ran."),
-    Outcome("shop_seconds", "the time in the shop", "Seconds",
-            note="Known only where JavaScript ran."),
+    Outcome("shop_seconds", "the time in the shop", "Seconds", "seconds",
+            "Known only where JavaScript ran."),
 ]
 FOLLOWED_UP = [
     NEW_MEASURES,
     Outcome("kwh_per_household", "the energy saving reported done",
-            "kWh a year per household assigned", note=UNANSWERED),
+            "kWh a year per household assigned", "kWh a year", UNANSWERED),
 ]
 # fmt: on
 
@@ -71,4 +75,4 @@ def outcomes_of(design: Design) -> list[Outcome]:
 
 def _score(scale: LikertScale) -> Outcome:
     name = scale.name.replace("_", " ")
-    return Outcome(f"{scale.name}_score", name, f"Mean rating, from 1 to {scale.points}")
+    return Outcome(f"{scale.name}_score", name, f"Mean rating, from 1 to {scale.points}", "points")

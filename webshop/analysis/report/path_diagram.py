@@ -32,7 +32,7 @@ class Path:
     two_way: bool = False
 
 
-def path_diagram(nodes: Sequence[Node], paths: Sequence[Path]) -> str:
+def path_diagram(nodes: Sequence[Node], paths: Sequence[Path], footnote: str = "") -> str:
     """A standalone SVG document. Every path must join the names of two of the nodes."""
     boxes = {node.name: _box(node) for node in nodes}
     if len(boxes) < len(nodes):
@@ -49,7 +49,7 @@ def path_diagram(nodes: Sequence[Node], paths: Sequence[Path]) -> str:
         points += [Point(box.x, box.y) + Point(box.width, box.height) / k for k in (-2, 2)]
     xs, ys = [round(p.real) for p in points] or [0], [round(p.imag) for p in points] or [0]
     left, top = min(xs) - MARGIN, min(ys) - MARGIN
-    size = (max(xs) + MARGIN - left, max(ys) + MARGIN - top)
+    size = (max(xs) + MARGIN - left, max(ys) + MARGIN - top + LINE * bool(footnote))
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{left} {top} {size[0]} {size[1]}" '
         f'width="{size[0]}px" height="{size[1]}px" font-size="14" text-anchor="middle" '
@@ -59,6 +59,8 @@ def path_diagram(nodes: Sequence[Node], paths: Sequence[Path]) -> str:
         *(_node(node, boxes[node.name]) for node in nodes),
         *(_label(path, link.label) for path, link in zip(paths, links, strict=True) if path.label),
     ]
+    if footnote:
+        parts.append(_text(footnote, left + size[0] / 2, max(ys) + LINE, 12))
     return "\n".join([*parts, "</svg>"])
 
 

@@ -8,7 +8,7 @@ from webshop.analysis.report.by_arm import ALPHA
 from webshop.analysis.report.estimates import Estimate
 from webshop.analysis.report.numbers import bounded, number, stars
 from webshop.analysis.report.path_diagram import Node, Path, path_diagram
-from webshop.analysis.report.variables import dummies
+from webshop.analysis.report.variables import TIMES, dummies
 from webshop.analysis.structural.fitting import Fit
 from webshop.designs.schema import Design
 
@@ -33,7 +33,7 @@ class Coefficient:
 
 
 def words(name: str) -> str:
-    return NAMES.get(name, name.replace("_x_", " × ").replace("_", " "))
+    return NAMES.get(name, name.replace(TIMES, " × ").replace("_", " "))
 
 
 def coefficients(fit: Fit, design: Design) -> list[Coefficient]:
@@ -74,8 +74,7 @@ def diagram(fit: Fit, shown: list[Coefficient], simulated: bool) -> str | None:
     ]
     explained = {name: f"R² = {bounded(share)}" for name, share in fit.r2.items()}
     nodes = [Node(n, words(n), n in fit.latent, explained.get(n, "")) for n in names]
-    nodes += [Node("", "Simulated data", False)] * simulated
-    return path_diagram(nodes, paths) if paths else None
+    return path_diagram(nodes, paths, "Simulated data" * simulated) if paths else None
 
 
 def _on_arrow(path: Coefficient) -> str:
@@ -85,7 +84,7 @@ def _on_arrow(path: Coefficient) -> str:
 def fit_indices(fit: Fit) -> dict[str, float]:
     """The scaled ones, where the estimator has those."""
     names = ("chisq", "df", "pvalue", "cfi", "tli", "rmsea", "rmsea.ci.lower", "rmsea.ci.upper")
-    return {name: fit.fit.get(f"{name}.scaled", fit.fit.get(name)) for name in (*names, "srmr")}
+    return {name: fit.fit.get(f"{name}.scaled", fit.fit[name]) for name in (*names, "srmr")}
 
 
 def about_fit(fit: Fit) -> str:
@@ -104,14 +103,15 @@ def about_fit(fit: Fit) -> str:
 
 
 def about_paths(shown: list[Coefficient]) -> str:
-    """Only the arms were assigned, so only their paths are worded as causes."""
     paths, said = [each for each in shown if each.kind == "~"], []
     for path in paths:
         source, target, up = words(path.source), words(path.target), path.raw.value > 0
         if path.raw.p >= ALPHA:
             continue
-        if path.of_an_arm:
-            said.append(f"“{source}” {'raised' if up else 'lowered'} {target}.")
+        if path.of_an_arm and TIMES in path.source:
+            said.append(f"The interaction {source} affected {target}.")
+        elif path.of_an_arm:
+            said.append(f"With “{source}”, {target} was {'higher' if up else 'lower'}.")
         else:
             said.append(f"Higher {source} went with {'higher' if up else 'lower'} {target}.")
     if unclear := [path.label for path in paths if path.raw.p >= ALPHA]:

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
 from webshop.analysis.report.attrition import Attrition, attrition
 from webshop.analysis.report.by_arm import Finding, compare_outcomes
 from webshop.analysis.report.follow_up import CarriedOut, carried_out
@@ -17,12 +20,19 @@ from webshop.designs.schema import Design
 
 
 @dataclass(frozen=True)
+class WithExcluded:
+    findings: list[Finding]
+    carried_out: CarriedOut | NoResult
+    implementation: Implementation | NoResult
+
+
+@dataclass(frozen=True)
 class Results:
     """None for what the design does not have, and NoResult for what its data cannot give."""
 
     attrition: Attrition
     findings: list[Finding]
-    with_excluded: list[Finding] | None
+    with_excluded: WithExcluded | None
     carried_out: CarriedOut | NoResult | None
     implementation: Implementation | NoResult | None
     refit: Refit | NoResult | None
@@ -30,6 +40,7 @@ class Results:
     model: Fit | NoResult
 
 
+@threadpool_limits.wrap(limits=1)  # type: ignore[untyped-decorator]  # the products are small
 def analyse(tables: Tables, design: Design, model: str) -> Results:
     everyone = assigned(tables, design)
     rows, followed_up = included(everyone), has_follow_up(design)
@@ -37,10 +48,18 @@ def analyse(tables: Tables, design: Design, model: str) -> Results:
     return Results(
         attrition(tables, everyone, design),
         compare_outcomes(rows, design),
-        compare_outcomes(everyone, design) if len(everyone) > len(rows) else None,
+        _with_excluded(everyone, tables, design) if len(everyone) > len(rows) else None,
         attempt(carried_out, rows, design) if followed_up else None,
         attempt(implementation, rows, tables.choices) if followed_up else None,
         attempt(refit, tables, rows, design) if design.arms else None,
         reliability(table, design) if design.scales else None,
         attempt(fit_model, model, table, design),
+    )
+
+
+def _with_excluded(everyone: pd.DataFrame, tables: Tables, design: Design) -> WithExcluded:
+    return WithExcluded(
+        compare_outcomes(everyone, design),
+        attempt(carried_out, everyone, design),
+        attempt(implementation, everyone, tables.choices),
     )

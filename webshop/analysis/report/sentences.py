@@ -16,34 +16,44 @@ GOOD_ALPHA, GOOD_AVE = 0.7, 0.5
 
 
 def about_finding(finding: Finding, comparison: Comparison) -> str:
-    outcome = finding.outcome
+    outcome, digits = finding.outcome, comparison.digits
     if not comparison.effects:
         mean = comparison.arms[0].mean
-        return f"On average, {outcome.name} was {number(mean.value)} ({_range(mean)})."
+        low, value, high = (number(each, digits) for each in (mean.low, mean.value, mean.high))
+        amount = f"{value} {outcome.in_units}".strip()
+        return f"On average, {outcome.name} was {amount} (95% CI {low} to {high})."
     clear = [e for e in comparison.effects if finding.corrected[e.term.name] < ALPHA]
     if not clear:
         return f"No clear difference between the arms was found in {outcome.name}."
-    said = [_about_effect(outcome, effect) for effect in clear]
-    if rest := [effect.term.name for effect in comparison.effects if effect not in clear]:
-        said.append(f"No clear effect was found of {' or of '.join(rest)}.")
+    # An interaction qualifies the main effects, so it comes first.
+    said = [_about_effect(outcome, effect, digits) for effect in clear[::-1]]
+    if rest := [effect.term for effect in comparison.effects if effect not in clear]:
+        kinds = (f"{'overall effect' if t.levels else 'interaction'} of {t.name}" for t in rest)
+        said.append(f"There was no clear {' or '.join(kinds)}.")
     return " ".join(said)
 
 
-def _about_effect(outcome: Outcome, effect: Effect) -> str:
+def _about_effect(outcome: Outcome, effect: Effect, digits: int) -> str:
+    def size(difference: Difference) -> str:
+        (level, other), value = difference.contrast.pairs[0], difference.estimate.value
+        if difference.d:
+            amount = f"{number(abs(value), digits)} {outcome.in_units}"
+            amount += f" ({number(abs(difference.d.value))} SD)"
+        else:
+            value -= 1
+            amount = percent(abs(value))
+        return f"{amount} {'higher' if value > 0 else 'lower'} for “{level}” than for “{other}”"
+
     if effect.term.levels is None:
         first, *others = effect.term.name.split(" × ")
-        return f"The effect of {first} on {outcome.name} depended on {' and '.join(others)}."
+        each = "; ".join(f"with “{d.contrast.at}” it was {size(d)}" for d in effect.simple)
+        opening = f"The effect of {first} on {outcome.name} depended on {' and '.join(others)}"
+        return f"{opening}: {each}." if 0 < len(effect.simple) <= 3 else f"{opening}."
     largest = min(effect.differences, key=lambda each: each.estimate.p)
     opening = f"{outcome.title} differed by {effect.term.name}. Most clearly, it"
-    return f"{opening if effect.differences[1:] else outcome.title} was {_size(largest)}."
-
-
-def _size(difference: Difference) -> str:
-    (level, other), value = difference.contrast.pairs[0], difference.estimate.value
-    change = value if difference.d else value - 1
-    amount = number(abs(change)) if difference.d else percent(abs(change))
-    in_sds = f" ({number(abs(difference.d.value))} SD)" if difference.d else ""
-    return f"{amount}{in_sds} {'higher' if change > 0 else 'lower'} with {level} than with {other}"
+    return (
+        f"{opening if effect.differences[1:] else f'Overall, {outcome.name}'} was {size(largest)}."
+    )
 
 
 def about_carrying_out(result: CarriedOut) -> str:
@@ -99,13 +109,9 @@ def about_exclusions(findings: list[Finding], with_excluded: list[Finding]) -> s
         if (kept.corrected[term] < ALPHA) != (every.corrected[term] < ALPHA)
     ]
     if not changed:
-        return "Putting the excluded back changes no test from significant to not, or the reverse."
+        return "With the excluded put back, the same corrected tests are significant."
     listed = "; ".join(sorted(changed))
     return f"Significance depends on the exclusions for the effect of {listed}."
-
-
-def _range(estimate: Estimate) -> str:
-    return f"95% CI {number(estimate.low)} to {number(estimate.high)}"
 
 
 def about_refit(

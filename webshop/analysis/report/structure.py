@@ -12,12 +12,12 @@ from webshop.designs.schema import Design
 
 
 def model_table(rows: pd.DataFrame, design: Design) -> pd.DataFrame:
-    """With reversed statements turned round, and the arms as 0/1 variables."""
+    """With reversed statements turned round, and the arms as variables."""
     rows = first_shops(rows)
     turned = {item: top - rows[item].astype(float) for item, top in reversed_items(design).items()}
     arms = {
-        name: rows["arm"].isin(among).astype(float)
-        for name, among in dummies(design).items()
+        name: rows["arm"].map(coding).astype(float)
+        for name, coding in dummies(design).items()
         if name not in rows
     }
     return rows.assign(**turned, **arms)

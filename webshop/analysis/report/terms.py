@@ -14,11 +14,13 @@ Factors = dict[str, list[str]]  # each arm's level, in the design's order
 class Contrast:
     pairs: tuple[Pair, ...]  # one for each factor of its term
     weights: tuple[float, ...]  # for each arm's mean
+    at: str = ""  # the other factor's level, for a simple effect
 
     @property
     def label(self) -> str:
-        differences = [f"{level} − {other}" for level, other in self.pairs]
-        return " × ".join(f"({each})" if self.pairs[1:] else each for each in differences)
+        differences = [f"{level} vs {other}" for level, other in self.pairs]
+        joined = " × ".join(f"({each})" if self.pairs[1:] else each for each in differences)
+        return f"{joined} at {self.at}" if self.at else joined
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Term:
     levels: list[str] | None  # each arm's; None for an interaction
     tested: list[Contrast]  # independent of each other
     shown: list[Contrast]
+    simple: list[Contrast]  # in an interaction of two: the first factor at each level of the second
 
 
 def factors_of(design: Design) -> Factors:
@@ -53,20 +56,31 @@ def _term(names: tuple[str, ...], factors: Factors) -> Term:
     against_first = [[(level, each[0]) for level in each[1:]] for each in levels]
     tested = [_contrast(names, pairs, factors) for pairs in product(*against_first)]
     if names[1:]:
-        return Term(" × ".join(names), None, tested, tested)
+        simple = [
+            _contrast(names[:1], (pair,), factors, {names[1]: level})
+            for level in levels[1] * (len(names) == 2)
+            for pair in against_first[0]
+        ]
+        return Term(" × ".join(names), None, tested, tested, simple)
     every_pair = [((later, earlier),) for earlier, later in combinations(levels[0], 2)]
     shown = [_contrast(names, pairs, factors) for pairs in every_pair]
-    return Term(names[0], factors[names[0]], tested, shown)
+    return Term(names[0], factors[names[0]], tested, shown, [])
 
 
-def _contrast(names: tuple[str, ...], pairs: tuple[Pair, ...], factors: Factors) -> Contrast:
-    """Averaged over the levels of the other factors."""
-    compared = dict(zip(names, pairs, strict=True))
+def _contrast(
+    names: tuple[str, ...],
+    pairs: tuple[Pair, ...],
+    factors: Factors,
+    at: dict[str, str] | None = None,
+) -> Contrast:
+    """Averaged over the levels of the other factors, unless `at` fixes one."""
+    compared, fixed = dict(zip(names, pairs, strict=True)), at or {}
 
     def weight(name: str, level: str) -> float:
         if name in compared:
             return (level == compared[name][0]) - (level == compared[name][1])
-        return 1 / len(set(factors[name]))
+        return level == fixed[name] if name in fixed else 1 / len(set(factors[name]))
 
     arms = zip(*factors.values(), strict=True)
-    return Contrast(pairs, tuple(prod(map(weight, factors, levels)) for levels in arms))
+    weights = tuple(float(prod(map(weight, factors, levels))) for levels in arms)
+    return Contrast(pairs, weights, "".join(fixed.values()))

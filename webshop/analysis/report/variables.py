@@ -5,34 +5,36 @@ from itertools import combinations, product
 from webshop.analysis.report.terms import factors_of
 from webshop.designs.schema import Design
 
+TIMES = "_x_"
+Coding = dict[str, float]  # for each arm
 
-def dummies(design: Design) -> dict[str, list[str]]:
-    """Each 0/1 variable, with the arms in which it is 1."""
-    levels: dict[str, dict[str, list[str]]] = {}
-    for arm in design.arms:
-        for factor, level in arm.factors.items():
-            levels.setdefault(factor, {}).setdefault(level, []).append(arm.name)
-    every = [level for each in levels.values() for level in each]
-    named = {
-        factor: {
-            # `high` of two factors, or `20`, would not do as a name.
-            _name(
-                level if level[0].isalpha() and every.count(level) == 1 else f"{factor}_{level}"
-            ): arms
-            for level, arms in each.items()
-        }
-        for factor, each in levels.items()
-    }
-    found = {name: arms for each in named.values() for name, arms in each.items()}
-    crossed = [named[factor] for factor in factors_of(design) if factor in named]
+
+def dummies(design: Design) -> dict[str, Coding]:
+    """A 0/1 variable for each level and each arm, and a product for each pair of crossed levels.
+
+    A product is of centred variables. Beside it, a level's path is then still its main effect.
+    """
+    arms = design.arms
+    pairs = dict.fromkeys(pair for arm in arms for pair in arm.factors.items())
+    every = [level for _, level in pairs]
+    levels: dict[str, dict[str, Coding]] = {}
+    for factor, level in pairs:
+        # `high` of two factors, or `20`, would not do as a name.
+        name = level if level[0].isalpha() and every.count(level) == 1 else f"{factor}_{level}"
+        coding = {arm.name: float(arm.factors.get(factor) == level) for arm in arms}
+        levels.setdefault(factor, {})[_name(name)] = coding
+    found = {name: coding for each in levels.values() for name, coding in each.items()}
+    crossed = [levels[factor] for factor in factors_of(design) if factor in levels]
     for first, second in combinations(crossed, 2):
         for one, other in product(first, second):
-            found[f"{one}_x_{other}"] = [arm for arm in first[one] if arm in second[other]]
-    by_arm = {
-        _name(arm.name if arm.name[0].isalpha() else f"arm_{arm.name}"): [arm.name]
-        for arm in design.arms
-    }
-    return found | {name: arms for name, arms in by_arm.items() if name not in found}
+            found[f"{one}{TIMES}{other}"] = {
+                arm: (value - 1 / len(first)) * (second[other][arm] - 1 / len(second))
+                for arm, value in first[one].items()
+            }
+    for own in arms:
+        name = _name(own.name if own.name[0].isalpha() else f"arm_{own.name}")
+        found.setdefault(name, {arm.name: float(arm is own) for arm in arms})
+    return found
 
 
 def reversed_items(design: Design) -> dict[str, int]:

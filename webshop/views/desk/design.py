@@ -21,7 +21,7 @@ def study_design(name: str) -> ResponseReturnValue:
 
     study = study_or_404(name)
     editable = None if study.state == "draft" else {f"recruiting.{key}" for key in STILL_EDITABLE}
-    form, fingerprint, unsaved = DesignForm(study.design, editable), study.design.fingerprint, False
+    form, fingerprint, unsaved = DesignForm(study.design, editable), study.fingerprint, False
     if "action" in request.form:
         act({"import": (take_file, "The file has replaced the design.")})
     elif request.method == "POST":
@@ -35,7 +35,7 @@ def study_design(name: str) -> ResponseReturnValue:
             if _save(study, form, fingerprint):
                 flash("The design is saved.")
                 return redirect(url_for(".study_design", name=name), 303)
-            fingerprint = fingerprint if form.problems else study.design.fingerprint
+            fingerprint = fingerprint if form.problems else study.fingerprint
     return page(
         "design",
         study=study,
