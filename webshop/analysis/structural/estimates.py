@@ -31,7 +31,7 @@ def estimates(
     variances = _quantities(np.diag(implied.covariance), implied.derivatives(every, every), size)
     sd = {name: each.sqrt() for name, each in zip(model.variables, variances, strict=True)}
     ones = dict.fromkeys(model.covariates, constant(1, size))
-    left = {term.lhs: each.abs().sqrt() for term, each in rows if term.place[1] == term.place[2]}
+    left = {t.lhs: each.abs().sqrt() for t, each in rows if (t.op, t.rhs) == ("~~", t.lhs)}
     columns = {
         "est": [each for _, each in rows],
         "std.all": [_standardised(*row, sd, left) for row in rows],

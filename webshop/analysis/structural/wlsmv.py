@@ -68,5 +68,5 @@ def _scaled(chisq: float, df: int, u_gamma: Array) -> tuple[float, float]:
 
 def _srmr(sample: Sample, residual: Array) -> float:
     sd, (rows, columns) = np.sqrt(np.diag(sample.covariance)), sample.pairs
-    standard = residual[sample.slopes.size :] / (sd[rows] * sd[columns])
+    standard = (residual[sample.slopes.size :] / (sd[rows] * sd[columns]))[rows != columns]
     return float(np.sqrt(standard @ standard / (len(sd) * (len(sd) + 1) / 2)))
