@@ -21,6 +21,6 @@ def test_agrees_with_lavaans_stored_results(name):
     for column in ("est", "std.all"):
         assert list(found[column]) == pytest.approx(list(expected[column]), abs=1e-4)
     assert list(found.se) == pytest.approx(list(expected.se), rel=2e-4)
-    measures = {k: v for k, v in theirs["fit"].items() if v is not None and "robust" not in k}
+    measures = {k: v for k, v in theirs["fit"].items() if v is not None}
     assert {key: ours.fit[key] for key in measures} == pytest.approx(measures, rel=1e-4)
     assert ours.warnings == []

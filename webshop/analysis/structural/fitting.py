@@ -52,7 +52,8 @@ def sem(model: str, table: pd.DataFrame, ordered: Sequence[str] = ()) -> Fit:
     outcomes = sorted(set(structure.to[structure.is_path]))
     r2 = {full.variables[i]: float(explained[i]) if explained[i] <= 1 else np.nan for i in outcomes}
     estimator = "WLSMV" if full.ordinal else "ML"
-    return Fit(rows, solution.fit, len(data), estimator, full.latent, r2, _improper(full, implied))
+    warnings = _improper(full, implied) + solution.warnings
+    return Fit(rows, solution.fit, len(data), estimator, full.latent, r2, warnings)
 
 
 def _improper(model: Parameters, implied: Implied) -> list[str]:

@@ -7,7 +7,7 @@ from scipy.special import chdtrc, chndtr
 
 
 def indices(
-    chisq: float, df: int, baseline: float, baseline_df: int, n: int, suffix: str = ""
+    chisq: float, df: int, baseline: float, baseline_df: int, n: float, suffix: str = ""
 ) -> dict[str, float]:
     chisq = max(chisq, 0.0) if df else 0.0
     misfit = max(chisq - df, 0)

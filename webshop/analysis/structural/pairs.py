@@ -13,7 +13,8 @@ from webshop.analysis.structural.margins import Continuous, Ordinal, cells
 from webshop.analysis.structural.normal import between, density, excess
 
 LIMIT = 0.999
-TINY = 1e-14  # below this, a rectangle's probability is rounding error
+# As in lavaan, a row does not count towards a correlation under which it is less likely than this.
+RARE_CELL, RARE_ANSWER = 3.7e-11, 2.2e-16
 SIGNS = np.array([[-1], [1]])  # of a lower and an upper bound
 
 
@@ -41,6 +42,8 @@ def _maximise(chances: Callable[[float], tuple[Array, ...]], counts: Array, star
         chance, first, second = chances(rho)
         score = first / chance
         slope, bend = float(counts @ score), float(counts @ (score * score - second / chance))
+        if abs(slope) < 1e-7:  # at the top, or on a plateau that runs on to 1 or -1
+            break
         low, high = (rho, high) if slope > 0 else (low, rho)
         step = slope / bend if bend > 0 else np.inf
         if not low <= rho + step <= high:
@@ -49,6 +52,11 @@ def _maximise(chances: Callable[[float], tuple[Array, ...]], counts: Array, star
         if abs(step) < 1e-6:
             break
     return rho
+
+
+def _counted(chance: Array, floor: float) -> Array:
+    """Scores divide by the chance, so an infinite one removes its row."""
+    return np.where(chance < floor, np.inf, chance)
 
 
 def _pearson(a: Continuous, b: Continuous, rho: float) -> Pair:
@@ -67,7 +75,7 @@ def _polyserial(a: Continuous, b: Ordinal, start: float) -> Pair:
         height = density(np.clip(given, -30, 30)) * SIGNS / root
         speed = (rho * bounds - z) / root**2
         bend = (bounds + 3 * rho * speed) / root**2 - given * speed * speed / root
-        chance = np.maximum(between(*given), 1e-190)
+        chance = _counted(between(*given), RARE_ANSWER)
         return chance, (height * speed).sum(axis=0), (height * bend).sum(axis=0), height
 
     rho = _maximise(lambda rho: chances(rho)[:3], np.ones(len(z)), start)
@@ -105,7 +113,7 @@ def _rectangles(a: Array, b: Array) -> Callable[[float], tuple[Array, ...]]:
         distance = (squares - 2 * rho * product) / rest
         height = np.exp(-np.minimum(distance, 400) / 2) / (2 * np.pi * rest**0.5)
         bend = height * (rho + product - rho * distance) / rest
-        chance = np.maximum(independent + signs @ excess(h, k, rho), TINY)
+        chance = _counted(independent + signs @ excess(h, k, rho), RARE_CELL)
         return chance, signs @ height, signs @ bend
 
     return chances

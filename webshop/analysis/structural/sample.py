@@ -23,6 +23,7 @@ class Sample:
     locations: Array  # each response's thresholds, or its intercept
     owners: Array  # the response that each location belongs to
     gamma: Array  # n times the sampling covariance of `moments`, then `locations`
+    extreme: list[str]  # pairs that correlate at or near 1 or -1
 
     @property
     def moments(self) -> Array:
@@ -39,7 +40,7 @@ def sample_statistics(data: Array, model: Parameters) -> Sample:
         probit(name, y, x, pattern) if name in model.ordinal else least_squares(name, y, x)
         for name, y in zip(model.responses, data.T, strict=False)
     ]
-    estimates, blocks, covariance = _two_stages(margins, n)
+    estimates, blocks, covariance, extreme = _two_stages(margins, n)
 
     convert = np.eye(len(estimates))
     slopes, variances, locations, owners = [], {}, [], []
@@ -68,12 +69,15 @@ def sample_statistics(data: Array, model: Parameters) -> Sample:
     gamma = n * convert @ covariance @ convert.T
     return Sample(
         n, values[slopes].reshape(p, k), matrix, (left, right), values[locations],
-        np.array(owners), gamma,
+        np.array(owners), gamma, extreme,
     )  # fmt: skip
 
 
-def _two_stages(margins: list[Continuous | Ordinal], n: int) -> tuple[Array, list[Array], Array]:
-    """The margins' estimates and then the correlations, each margin's places, and a sandwich."""
+def _two_stages(
+    margins: list[Continuous | Ordinal], n: int
+) -> tuple[Array, list[Array], Array, list[str]]:
+    """The margins' estimates and then the correlations, each margin's places among them, their
+    sandwich covariance, and the pairs whose correlation is extreme."""
     ends = np.cumsum([len(margin.estimates) for margin in margins])
     blocks = np.split(np.arange(ends[-1]), ends[:-1])
     places = list(combinations(range(len(margins)), 2))
@@ -94,14 +98,15 @@ def _two_stages(margins: list[Continuous | Ordinal], n: int) -> tuple[Array, lis
             advice = " If it has two values, declare it ordered." * isinstance(margin, Continuous)
             raise ModelError(f"'{margin.name}' varies too little for standard errors.{advice}")
         bread[own] = np.linalg.inv(meat[own])
+    extreme = []
     for row, (pair, (i, j)) in enumerate(zip(pairs, places, strict=True), ends[-1]):
-        if not meat[row, row] > 1e-12:
-            raise ModelError(
-                f"'{margins[i].name}' and '{margins[j].name}' are almost perfectly related, "
-                "so their correlation cannot be estimated. Leave one out."
-            )
+        both = f"'{margins[i].name}' and '{margins[j].name}'"
+        if not meat[row, row] > 0:
+            raise ModelError(f"The correlation of {both} cannot be estimated. Leave one out.")
+        if meat[row, row] < 1e-6 or abs(pair.rho) > 0.99:
+            extreme.append(both)
         bread[row] = -pair.cross[0] @ bread[blocks[i]] - pair.cross[1] @ bread[blocks[j]]
         bread[row, row] = 1
         bread[row] /= meat[row, row]
     estimates = np.concatenate([*(each.estimates for each in margins), [p.rho for p in pairs]])
-    return estimates, blocks, bread @ meat @ bread.T
+    return estimates, blocks, bread @ meat @ bread.T, extreme

@@ -16,3 +16,4 @@ class Solution:
     # WLSMV only: the sample's thresholds and intercepts, and the response that each belongs to.
     locations: Array = field(default_factory=lambda: np.empty(0))
     owners: Array = field(default_factory=lambda: np.empty(0, int))
+    warnings: list[str] = field(default_factory=list)

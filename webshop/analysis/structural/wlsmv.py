@@ -53,9 +53,18 @@ def wlsmv(structure: Structure, data: Array) -> Solution:
         "chisq.scaling.factor": factor,
         "srmr": _srmr(sample, residual / weight),
     }
+    if df and structure.model.ordinal == structure.model.observed:
+        unfitted = (np.eye(size) - jacobian @ projection) / weight[:, None]
+        fitted = structure.implied(theta).covariance[:p, :p]
+        fit |= _robust(sample, fitted, unfitted @ gamma @ unfitted.T, df)
     fit["pvalue"] = np.nan  # the plain statistic has no chi-square distribution
     vcov = influence @ sample.gamma @ influence.T / n
-    return Solution(theta, vcov, given, fit, sample.locations, sample.owners)
+    warnings = [
+        f"The correlation of {pair} is at or near 1 or -1, as when some combination of answers "
+        "never occurs, so the estimates may be unreliable."
+        for pair in sample.extreme[:3]
+    ]
+    return Solution(theta, vcov, given, fit, sample.locations, sample.owners, warnings)
 
 
 def _scaled(chisq: float, df: int, u_gamma: Array) -> tuple[float, float]:
@@ -64,6 +73,21 @@ def _scaled(chisq: float, df: int, u_gamma: Array) -> tuple[float, float]:
         return 0.0, np.nan
     factor = float(np.sqrt((u_gamma * u_gamma.T).sum() / df))
     return float((chisq - np.trace(u_gamma)) / factor + df), factor
+
+
+def _robust(sample: Sample, fitted: Array, residual_gamma: Array, df: int) -> dict[str, float]:
+    """The indices that ML would give if the items were continuous (Savalei 2021)."""
+    observed, (i, j), n, size = sample.covariance, sample.pairs, sample.n, len(residual_gamma)
+    if min(np.linalg.eigvalsh(observed)[0], np.linalg.eigvalsh(fitted)[0]) <= 0:
+        return {}
+    inverse = np.linalg.inv(fitted)
+    weight = inverse[i][:, i] * inverse[j][:, j] + inverse[i][:, j] * inverse[j][:, i]
+    factor = (weight * residual_gamma).sum() / df
+    ratio = inverse @ observed
+    chisq = n * (np.trace(ratio) - np.linalg.slogdet(ratio)[1] - len(ratio))
+    baseline = -n * np.linalg.slogdet(observed)[1] - np.trace(sample.gamma[:size, :size])
+    every = indices(chisq / factor, df, baseline / factor + size, size, n / factor, ".robust")
+    return {name: float(x) for name, x in every.items() if name.startswith(("cfi", "tli", "rmsea"))}
 
 
 def _srmr(sample: Sample, residual: Array) -> float:
