@@ -120,16 +120,18 @@ def _at_most(limit: int, count: int, what: str) -> None:
 
 
 def _statements(text: str) -> list[tuple[int, str]]:
-    """With their first lines. A line without an operator continues the one before it."""
+    """With their first lines. One continues over a sign at a line's end or start."""
     statements: list[tuple[int, str]] = []
     for line, content in enumerate(text.replace("\N{SMALL TILDE}", "~").splitlines(), 1):
         for part in re.split("[#!]", content)[0].split(";"):
             part = " ".join(part.split())
             _refuse_other_notation(line, part)
-            if OPERATOR.search(part) or (part and not statements):
-                statements.append((line, part))
+            start, before = statements[-1] if statements else (line, "")
+            is_open = before.endswith(tuple("+-*/^(~=")) or part.startswith(tuple("+-*/^)~=:"))
+            if before and is_open and not (OPERATOR.search(part) and OPERATOR.search(before)):
+                statements[-1] = start, f"{before} {part}".strip()
             elif part:
-                statements[-1] = statements[-1][0], f"{statements[-1][1]} {part}"
+                statements.append((line, part))
     return statements
 
 
@@ -137,11 +139,13 @@ def _refuse_other_notation(line: int, part: str) -> None:
     if block := re.match(r"(group|level|block|class) ?:(?!=)", part, re.IGNORECASE):
         raise _unsupported(line, f"{block[1]}:", "a model in several groups or levels")
     for function in re.findall(rf"(?<![\w.])({NAME}) ?\(", part):
-        if function not in FUNCTIONS:
+        if function not in FUNCTIONS or "~" in part:
             raise _unsupported(line, f"{function}()")
     for operator, meaning in OTHER_OPERATORS.items():
         if operator in part:
             raise _unsupported(line, operator, meaning)
+    if re.search(r"(?<!:)=(?! ?~)", part):
+        raise _unsupported(line, "=", "loadings take =~ and definitions :=")
     if re.search(":(?!=)", part):
         raise _unsupported(line, ":", "an interaction; use a column that holds the product")
 
@@ -196,7 +200,7 @@ def _merged(line: int, old: Term | None, new: Term) -> Term:
     if old is None:
         return new
     values = [term for term in (old, new) if term.freed or term.fixed is not None]
-    if old.op != new.op or (old.label and new.label) or len(values) == 2:
+    if old == new or old.op != new.op or (old.label and new.label) or len(values) == 2:
         raise _fault(line, f"`{new}` is stated twice")
     return replace(values[0] if values else old, label=old.label or new.label)
 

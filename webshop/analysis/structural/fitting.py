@@ -53,6 +53,8 @@ def sem(model: str, table: pd.DataFrame, ordered: Sequence[str] = ()) -> Fit:
     r2 = {full.variables[i]: float(explained[i]) if explained[i] <= 1 else np.nan for i in outcomes}
     estimator = "WLSMV" if full.ordinal else "ML"
     warnings = _improper(full, implied) + solution.warnings
+    for name in rows.lhs[~np.isfinite(rows.est)]:
+        warnings.append(f"'{name}' has no value: its formula cannot be computed at the estimates.")
     return Fit(rows, solution.fit, len(data), estimator, full.latent, r2, warnings)
 
 

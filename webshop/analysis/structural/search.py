@@ -24,11 +24,15 @@ def search(discrepancy: Discrepancy, starts: Starts, df: int) -> Array:
             f"{_some(free)}. Add indicators, or remove or fix a parameter."
         )
     trouble: list[str] = []
+    lowest = np.inf
     for start in starts:
         with suppress(np.linalg.LinAlgError):
             theta, information, converged = _descend(discrepancy, start, units)
             loose = dependent(information, names, 1e-9)
-            if converged and not loose:
+            value = discrepancy(theta)[0]
+            lowest = min(lowest, value)
+            # A solution that fits worse than a failed attempt is only a local one.
+            if converged and not loose and value <= lowest + 1e-8:
                 return theta
             trouble = trouble or loose
     if trouble:
