@@ -19,6 +19,8 @@ outcomes <- c(
 {% endfor %}
 )
 
+skewed <- {{ outcomes | selectattr("skewed") | map(attribute="column") | list | r }}
+
 # Each contrast has a weight for every arm's mean.
 terms <- list(
 {% for term in terms %}
@@ -110,14 +112,18 @@ arm_means <- function(rows, column, count = FALSE) {
     fit <- glm(y ~ 0 + X, weights = weight)
   }
   V <- sandwich(X, weight, weight * residuals(fit, "working"), rows$participant_id)
-  list(mean = unname(coef(fit)), V = V * tcrossprod(sqrt(n / (n - 1))), n = n, y = y, rows = rows)
+  pooled <- if (column %in% skewed && !within_subjects) unname(vcov(fit))
+  list(mean = unname(coef(fit)), V = V * tcrossprod(sqrt(n / (n - 1))), pooled = pooled, n = n, y = y, rows = rows)
 }
 
 # Within subjects Hotelling's test; between, Johansen's, which extends Welch's.
 test <- function(means, C) {
   q <- nrow(C)
-  precision <- solve(C %*% means$V %*% t(C))
-  wald <- drop(t(C %*% means$mean) %*% precision %*% C %*% means$mean)
+  spread <- C %*% means$V %*% t(C)
+  needs(min(eigen(spread)$values) > 1e-20 * max(1, means$mean^2), "the values vary too little")
+  precision <- solve(spread)
+  found <- C %*% means$mean
+  wald <- drop(t(found) %*% precision %*% found)
   if (within_subjects) {
     df <- means$n[1] - q
     f <- wald * df / (q * (means$n[1] - 1))
@@ -126,6 +132,8 @@ test <- function(means, C) {
     df <- q * (q + 2) / (3 * a)
     f <- wald / (q + 2 * a - 6 * a / (q + 2))
   }
+  # A small arm often lacks a skewed outcome's rare large values, and then seems too precise.
+  if (!is.null(means$pooled)) f <- min(f, drop(t(found) %*% solve(C %*% means$pooled %*% t(C), found)) / q)
   list(f = f, p = pf(f, q, df, lower.tail = FALSE))
 }
 
@@ -138,8 +146,9 @@ rank_test <- function(means, levels) {
 }
 
 note_contrast <- function(section, outcome, label, means, weights) {
-  note(section, outcome, label, sum(weights * means$mean), sqrt(drop(weights %*% means$V %*% weights)),
-       test(means, rbind(weights))$p)
+  p <- tryCatch(test(means, rbind(weights))$p, error = function(e) NULL)
+  variance <- max(weights %*% means$V %*% weights, if (!is.null(means$pooled)) weights %*% means$pooled %*% weights)
+  if (!is.null(p)) note(section, outcome, label, sum(weights * means$mean), sqrt(variance), p)
 }
 
 # A count's means and contrasts are logarithms.
@@ -259,7 +268,7 @@ if (has_shop) attempt("the refitted scale", {
 
 first <- subset(analysed, turn == 1)
 for (item in names(turn_round)) first[[item]] <- turn_round[[item]] - first[[item]]
-for (name in setdiff(names(dummies), names(first))) first[[name]] <- dummies[[name]][match(first$arm, arms)]
+for (name in names(dummies)) first[[name]] <- dummies[[name]][match(first$arm, arms)]
 
 for (name in names(scales)) attempt(paste("alpha of", name), {
   ratings <- na.omit(first[scales[[name]]])
@@ -273,7 +282,7 @@ fit_model <- function(section, text) {
   complete <- na.omit(first[observed])
   needs(nrow(complete) >= {{ limits.FOR_A_MODEL }}, "too few people")
   items <- intersect(unlist(scales), observed)
-  fit <- lavaan::sem(text, complete, ordered = if (length(items)) items)
+  fit <- lavaan::sem(text, complete, ordered = if (length(items)) items, bad.marker.crit = 0)
   needs(lavaan::lavInspect(fit, "converged"), "it did not converge")
   needs(lavaan::lavInspect(fit, "post.check"), "the solution is improper")
   print(lavaan::summary(fit, fit.measures = TRUE, standardized = TRUE))
@@ -289,7 +298,7 @@ if (nzchar(measurement)) attempt("the factor analysis", {
   for (name in unique(standardised$lhs[standardised$op == "=~"])) {
     loadings <- standardised$est.std[standardised$op == "=~" & standardised$lhs == name]
     omega <- sum(loadings)^2 / (sum(loadings)^2 + sum(1 - loadings^2))
-    note("questionnaire", name, c("omega", "AVE"), c(omega, mean(loadings^2)))
+    note("questionnaire", sub("[.]$", "", name), c("omega", "AVE"), c(omega, mean(loadings^2)))
   }
 })
 if (nzchar(model)) invisible(attempt("the structural model", fit_model("model", model)))

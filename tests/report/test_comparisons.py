@@ -16,12 +16,13 @@ from statsmodels.stats.multivariate import test_mvmean as hotelling
 from statsmodels.stats.oneway import anova_oneway
 
 from tests.support.programs import shared
-from webshop.analysis.report.by_arm import holm
 from webshop.analysis.report.comparisons import compare
 from webshop.analysis.report.counts import negative_binomial
+from webshop.analysis.report.estimates import holm
 from webshop.analysis.report.follow_up import carried_out
 from webshop.analysis.report.no_result import NoResult
 from webshop.analysis.report.terms import terms_of
+from webshop.analysis.report.variables import dummies
 from webshop.designs import BUILTIN, read_design
 from webshop.designs.procedure import Assignment
 
@@ -99,6 +100,28 @@ def test_a_factorial_has_main_effects_an_interaction_and_simple_effects():
 @settings(max_examples=10)
 def test_holms_correction(p):
     assert holm(p) == pytest.approx(multipletests(p, method="holm")[1].tolist())
+
+
+def test_a_skewed_outcome_in_unequal_arms_keeps_its_error_rate():
+    rng, design = np.random.default_rng(4), one_way(2)
+    draws = [(rng.random(200) < 0.25) * rng.lognormal(5, 1.2, 200) for _ in range(300)]
+    rejected = [effect(design, [y[:40], y[40:]], skewed=True).test.p < 0.05 for y in draws]
+    assert np.mean(rejected) <= 0.06
+
+
+def test_a_simple_effect_without_variance_costs_only_itself():
+    groups = [np.zeros(20), np.arange(20.0), np.zeros(20), np.arange(20.0) + 1]
+    *_, interaction = compare(rows_of(FACTORIAL, groups), "y", FACTORIAL).effects
+    assert [each.contrast.at for each in interaction.simple] == ["descending"]
+
+
+def test_levels_that_say_too_little_get_their_factors_name():
+    levels = [{"hint": hint, "score": score} for hint in ("on", "clicks") for score in ("on", "20")]
+    arms = tuple(replace(arm, factors=own) for arm, own in zip(FACTORIAL.arms, levels, strict=True))
+    design = replace(FACTORIAL, arms=arms)
+    labels = [term.shown[0].label for term in terms_of(design)[:2]]
+    assert labels == ["clicks vs hint on", "score 20 vs score on"]
+    assert list(dummies(design))[:4] == ["hint_on", "hint_clicks", "score_on", "score_20"]
 
 
 def test_factors_that_are_not_fully_crossed_are_compared_as_arms():

@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup
 from tests.support.desk import opened, researcher
 from tests.support.site import Site
 from tests.support.studies import ORIGINAL, excluding_the_careless, page_of, simulated
-from webshop.analysis.report import plots
+from webshop.analysis.report import plots, variables
 from webshop.settings import Settings
 
 SECTIONS = ["method", "people", "outcomes", "carried_out", "checks", "questionnaire", "model"]
@@ -121,6 +121,19 @@ def test_every_built_in_design_has_a_report_before_anyone_comes(site, tmp_path, 
     page = BeautifulSoup((tmp_path / "report.html").read_text("utf-8"), "lxml")
     assert [each["id"] for each in page("section")] == sections
     assert "outcomes" in without_numbers(page) and "still open" in page.text
+
+
+def test_uneven_drop_out_shows_even_if_some_arms_lost_no_one(pilot, undrawn):
+    def uneven(people):
+        ascending = people["arm"].str.contains("ascending", na=False)
+        return people.assign(completed=(ascending | (people["participant_id"] % 2 == 0)) * 1)
+
+    page = page_of(changed(pilot[1], uneven), pilot[2])
+    assert "The arms differed in finishing" in page.select_one("#people").text
+
+
+def test_no_level_can_take_a_columns_name(pilot):
+    assert {name for name in pilot[1].trials if "_" not in name} <= set(variables.COLUMNS)
 
 
 def test_the_desk_makes_it_with_one_button(pilot):

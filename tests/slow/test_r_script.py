@@ -22,7 +22,13 @@ def within(design):
 
 def three_arms(design):
     del design["arms"][3]
+    design["steps"][2]["scales"][0]["name"] = "next"  # one of R's own words
     design["analysis"]["model"] = "clicks ~ a*n_chosen + ability\nn_chosen ~ b*tailored\nab := a*b"
+
+
+def weighted(design):
+    three_arms(design)
+    design["arms"][0]["weight"] = 3
 
 
 def three_within(design):
@@ -114,8 +120,8 @@ def of_results(results):
     [
         ("tailoring", excluding_the_careless, 300, ORIGINAL),
         ("tailoring", within, 150, ORIGINAL),
-        ("tailoring", three_arms, 200, ORIGINAL),
-        ("tailoring", three_within, 150, ORIGINAL),
+        ("tailoring", weighted, 200, ORIGINAL[2:]),
+        ("tailoring", three_within, 150, ORIGINAL[2:]),
         ("advice", None, 150, []),
         ("calibration", None, 30, []),
     ],

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 import pandas as pd
+from scipy.stats import chi2_contingency
 
-from webshop.analysis.report.comparisons import EVERYONE, Comparison, compare
-from webshop.analysis.report.no_result import NoResult, attempt
-from webshop.analysis.report.outcomes import has_follow_up
+from webshop.analysis.report import thresholds
+from webshop.analysis.report.comparisons import EVERYONE
+from webshop.analysis.report.estimates import Test
 from webshop.analysis.report.sample import Tables, included
 from webshop.designs.schema import Design
 
@@ -22,7 +23,8 @@ class Attrition:
     not_yet_asked: int
     by_arm: pd.DataFrame  # stages x arms
     reasons: pd.DataFrame  # for exclusion x arms
-    balance: dict[str, Comparison | NoResult]
+    ability: pd.DataFrame  # arms x mean and SD
+    evenness: dict[str, Test]  # whether the arms differ in reaching a stage
 
 
 def attrition(tables: Tables, rows: pd.DataFrame, design: Design) -> Attrition:
@@ -37,6 +39,7 @@ def attrition(tables: Tables, rows: pd.DataFrame, design: Design) -> Attrition:
         "agreed": counts & (rows["follow_up_consent"] == 1),
         "sent": counts & rows["follow_up_sent_at"].notna(),
         "answered": counts & (rows["answered"] == 1),
+        "blind": counts & (rows["follow_up_blind"] == 1),
     }
     arm, names = rows["arm"].fillna(EVERYONE), [a.name for a in design.arms] or [EVERYONE]
     by_arm = pd.DataFrame(stages).groupby(arm).sum().reindex(names, fill_value=0).T
@@ -44,7 +47,9 @@ def attrition(tables: Tables, rows: pd.DataFrame, design: Design) -> Attrition:
     waiting = stages["agreed"] & ~(stages["sent"] | stages["answered"])
     waiting &= rows["mail_stopped_at"].isna()
     between = len(design.arms) > 1 and not design.assignment.within_subjects
-    checks = ["ability", "completed", *["answered"] * has_follow_up(design)] if between else []
+    analysed = by_arm.loc["analysed"]
+    comparable = between and analysed.min() >= thresholds.IN_AN_ARM
+    checks = [s for s in ("finished", "answered") if 0 < by_arm.loc[s].sum() < analysed.sum()]
     screened_out = int((unassigned["screened_out"] == 1).sum())
     return Attrition(
         consented=len(people),
@@ -56,5 +61,11 @@ def attrition(tables: Tables, rows: pd.DataFrame, design: Design) -> Attrition:
         not_yet_asked=rows.loc[waiting, "participant_id"].nunique(),
         by_arm=by_arm,
         reasons=reasons.reindex(columns=names, fill_value=0),
-        balance={column: attempt(compare, kept, column, design) for column in checks},
+        ability=kept["ability"].astype(float).groupby(arm).agg(["mean", "std"]).reindex(names),
+        evenness={stage: _evenness(by_arm.loc[stage], analysed) for stage in checks if comparable},
     )
+
+
+def _evenness(reached: pd.Series, of: pd.Series) -> Test:
+    found = chi2_contingency([reached, of - reached], correction=False)
+    return Test("Chi-square", "χ²", float(found.statistic), (found.dof,), float(found.pvalue))

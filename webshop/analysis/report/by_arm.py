@@ -1,12 +1,11 @@
 """All of a design's outcomes by arm, corrected for multiple tests."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
 import pandas as pd
 
 from webshop.analysis.report.comparisons import Comparison, compare
+from webshop.analysis.report.estimates import holm
 from webshop.analysis.report.no_result import NoResult, attempt
 from webshop.analysis.report.outcomes import FOLLOWED_UP, Outcome, outcomes_of
 from webshop.designs.schema import Design
@@ -45,11 +44,4 @@ def compare_outcomes(rows: pd.DataFrame, design: Design) -> list[Finding]:
 def compare_outcome(rows: pd.DataFrame, outcome: Outcome, design: Design) -> Comparison:
     if outcome in FOLLOWED_UP and not rows["answered"].any():
         raise NoResult(NO_ANSWERS)
-    return compare(rows, outcome.column, design, counts=outcome.counts)
-
-
-def holm(p: Sequence[float]) -> list[float]:
-    """statsmodels' own collects garbage on every call, which would be half of a report's time."""
-    order, corrected = np.argsort(p), np.empty(len(p))
-    corrected[order] = np.maximum.accumulate(np.take(p, order) * np.arange(len(p), 0, -1))
-    return [min(float(each), 1) for each in corrected]
+    return compare(rows, outcome.column, design, counts=outcome.counts, skewed=outcome.skewed)

@@ -13,8 +13,8 @@ from statsmodels.regression.linear_model import WLS
 
 from webshop.analysis.report import thresholds
 from webshop.analysis.report.counts import negative_binomial
-from webshop.analysis.report.estimates import Estimate, Test
-from webshop.analysis.report.no_result import NoResult
+from webshop.analysis.report.estimates import Estimate, Test, holm
+from webshop.analysis.report.no_result import NoResult, attempt
 from webshop.analysis.report.ranks import rank_test
 from webshop.analysis.report.terms import Contrast, Term, terms_of
 from webshop.designs.schema import Design
@@ -46,6 +46,10 @@ class Effect:
     simple: list[Difference]
     by_ranks: Test | None
 
+    @property
+    def pairs_p(self) -> list[float]:
+        return holm([each.estimate.p for each in self.differences])
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -66,6 +70,9 @@ class _Means:
     covariance: Any
     n: Any
     repeated: bool
+    # A small arm often lacks a skewed outcome's rare large values, and then seems too precise.
+    # So with this covariance too, the larger error counts.
+    pooled: Any | None
 
     def test(self, contrasts: Any) -> Test:
         """Within subjects Hotelling's test; between, Johansen's (1980), which extends Welch's."""
@@ -81,15 +88,28 @@ class _Means:
             shares = np.diag(self.covariance) * np.diag(contrasts.T @ precision @ contrasts)
             a = float((shares**2 / (self.n - 1)).sum())
             f, df = wald / (q + 2 * a - 6 * a / (q + 2)), q * (q + 2) / (3 * a)
+        if self.pooled is not None:
+            f = min(
+                f, float(found @ np.linalg.solve(contrasts @ self.pooled @ contrasts.T, found)) / q
+            )
         return Test("Regression", "F", f, (q, df), float(stats.f.sf(f, q, df)))
 
     def estimate(self, weights: Any) -> Estimate:
         df = self.test(weights[None]).df[1]
-        return Estimate.of(weights @ self.values, np.sqrt(weights @ self.covariance @ weights), df)
+        variance = max(
+            weights @ c @ weights for c in (self.covariance, self.pooled) if c is not None
+        )
+        return Estimate.of(weights @ self.values, np.sqrt(variance), df)
 
 
 def compare(
-    rows: pd.DataFrame, column: str, design: Design, *, counts: bool = False, weight: str = ""
+    rows: pd.DataFrame,
+    column: str,
+    design: Design,
+    *,
+    counts: bool = False,
+    skewed: bool = False,
+    weight: str = "",
 ) -> Comparison:
     """Within subjects, it takes those who have the outcome in every arm."""
     names, repeated = [a.name for a in design.arms] or [EVERYONE], design.assignment.within_subjects
@@ -114,7 +134,8 @@ def compare(
         fit, theta = WLS(values, member.astype(float), weights, hasconst=True).fit(**robust), None
     n = member.sum(axis=0)
     unbiased = np.sqrt(n / (n - 1))
-    means = _Means(fit.params, fit.cov_params() * np.outer(unbiased, unbiased), n, repeated)
+    pooled = np.diag(fit.scale / n) if skewed and not repeated else None
+    means = _Means(fit.params, fit.cov_params() * np.outer(unbiased, unbiased), n, repeated, pooled)
 
     def shown(estimate: Estimate) -> Estimate:
         return estimate.as_ratio if counts else estimate
@@ -135,7 +156,7 @@ def compare(
             term,
             means.test(np.array([contrast.weights for contrast in term.tested])),
             [difference(contrast) for contrast in term.shown],
-            [difference(contrast) for contrast in term.simple],
+            [d for c in term.simple if isinstance(d := attempt(difference, c), Difference)],
             None if weight else rank_test(values, member, people if repeated else None, term),
         )
         for term in terms_of(design)

@@ -1,8 +1,10 @@
 """An estimate with its interval, and a test."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import exp, inf
 
+import numpy as np
 from scipy.special import stdtr, stdtrit
 
 
@@ -37,3 +39,10 @@ class Test:
     statistic: float
     df: tuple[float, ...]
     p: float
+
+
+def holm(p: Sequence[float]) -> list[float]:
+    """statsmodels' own collects garbage on every call, which would be half of a report's time."""
+    order, corrected = np.argsort(p), np.empty(len(p))
+    corrected[order] = np.maximum.accumulate(np.take(p, order) * np.arange(len(p), 0, -1))
+    return [min(float(each), 1) for each in corrected]

@@ -7,7 +7,7 @@ from webshop.designs.schema import Design
 
 # The export leaves these empty without a follow-up. Here everyone who was assigned counts.
 PER_HOUSEHOLD = {"n_implemented": "done_per_household", "implemented_kwh": "kwh_per_household"}
-UNANSWERED = "Per household assigned: without an answer to the follow-up, it counts as none."
+UNANSWERED = "Over all who are analysed: without an answer to the follow-up, it counts as none."
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Outcome:
     unit: str
     in_units: str  # after a difference; empty for a count, which is compared by ratios
     note: str = ""
+    skewed: bool = False
 
     @property
     def counts(self) -> bool:
@@ -36,16 +37,16 @@ ABILITY = Outcome("ability", "ability", "Logits", "logits", "Measured before ass
 SHOPPING = [
     Outcome("n_chosen", "the number of measures chosen", "Measures", ""),
     DIFFICULTY,
-    Outcome("planned_kwh", "the energy saving planned", "kWh a year", "kWh a year"),
+    Outcome("planned_kwh", "the energy saving planned", "kWh a year", "kWh a year", skewed=True),
     Outcome("clicks", "the number of clicks in the shop", "Clicks", "",
             "Known only where JavaScript ran."),
     Outcome("shop_seconds", "the time in the shop", "Seconds", "seconds",
-            "Known only where JavaScript ran."),
+            "Known only where JavaScript ran.", skewed=True),
 ]
 FOLLOWED_UP = [
     NEW_MEASURES,
     Outcome("kwh_per_household", "the energy saving reported done",
-            "kWh a year per household assigned", "kWh a year", UNANSWERED),
+            "kWh a year per household assigned", "kWh a year", UNANSWERED, skewed=True),
 ]
 # fmt: on
 

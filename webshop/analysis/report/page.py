@@ -6,7 +6,7 @@ from itertools import count
 
 from webshop.analysis.pages import report_templates
 from webshop.analysis.report import numbers, paths, plots, sentences, thresholds
-from webshop.analysis.report.by_arm import ALPHA, holm
+from webshop.analysis.report.by_arm import ALPHA
 from webshop.analysis.report.figures import as_source
 from webshop.analysis.report.outcomes import has_follow_up
 from webshop.analysis.report.results import Results
@@ -48,7 +48,6 @@ def report_page(about: About, results: Results) -> str:
         alpha=ALPHA,
         next=next,
         zip=zip,
-        holm=holm,
         as_source=as_source,
         paths=paths,
         plots=plots,

@@ -10,7 +10,7 @@ from scipy import stats
 from webshop.analysis.report import thresholds
 from webshop.analysis.report.no_result import NoResult, attempt
 from webshop.analysis.report.structure import fit_model
-from webshop.analysis.report.variables import measurement_model
+from webshop.analysis.report.variables import factor_name, measurement_model
 from webshop.analysis.structural.fitting import Fit
 from webshop.designs.questionnaires import LikertScale
 from webshop.designs.schema import Design
@@ -93,9 +93,9 @@ def _factors(table: pd.DataFrame, design: Design) -> Factors:
         raise NoResult("No scale has more than one statement.")
     fit = fit_model(model, table, design)
     standardised = fit.estimates.set_index(["lhs", "op", "rhs"])["std.all"].to_dict()
-    items = {scale.name: list(scale.items) for scale in design.scales if scale.name in fit.latent}
+    items = {scale.name: list(scale.items) for scale in design.scales if len(scale.items) > 1}
     by_scale = {
-        name: Factor({item: standardised[name, "=~", item] for item in own})
+        name: Factor({item: standardised[factor_name(name), "=~", item] for item in own})
         for name, own in items.items()
     }
     observed = table[[item for own in items.values() for item in own]].dropna().astype(float)
@@ -109,7 +109,7 @@ def _factors(table: pd.DataFrame, design: Design) -> Factors:
         between = float(sizes.loc[items[one], items[other]].to_numpy().mean())
         return Overlap(
             (one, other),
-            standardised[one, "~~", other],
+            standardised[factor_name(one), "~~", factor_name(other)],
             min(by_scale[one].ave, by_scale[other].ave) ** 0.5,
             between / (within(one) * within(other)) ** 0.5,
         )

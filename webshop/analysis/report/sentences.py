@@ -46,7 +46,12 @@ def _about_effect(outcome: Outcome, effect: Effect, digits: int) -> str:
 
     if effect.term.levels is None:
         first, *others = effect.term.name.split(" × ")
-        each = "; ".join(f"with “{d.contrast.at}” it was {size(d)}" for d in effect.simple)
+        each = "; ".join(
+            f"with “{d.contrast.at}” it was {size(d)}"
+            if d.estimate.p < ALPHA
+            else f"with “{d.contrast.at}” {d.contrast.pairs[0][0]} made no clear difference"
+            for d in effect.simple
+        )
         opening = f"The effect of {first} on {outcome.name} depended on {' and '.join(others)}"
         return f"{opening}: {each}." if 0 < len(effect.simple) <= 3 else f"{opening}."
     largest = min(effect.differences, key=lambda each: each.estimate.p)
@@ -56,9 +61,12 @@ def _about_effect(outcome: Outcome, effect: Effect, digits: int) -> str:
     )
 
 
-def about_carrying_out(result: CarriedOut) -> str:
-    said = [f"Households reported {number(_overall(result.assigned))} new measures each"]
-    said[0] += ", if those who did not answer did none."
+def about_carrying_out(result: CarriedOut, within_subjects: bool) -> str:
+    each = "for each shop" if within_subjects else "each"
+    opening = f"Households reported {number(_overall(result.assigned))} new measures {each}"
+    if result.respondents == result.assigned:
+        return f"{opening}. All of them answered."
+    said = [f"{opening}, if those who did not answer did none."]
     if isinstance(result.respondents, Comparison):
         said.append(f"Those who answered reported {number(_overall(result.respondents))}.")
     if isinstance(result.weighted, Weighted):
@@ -109,7 +117,7 @@ def about_exclusions(findings: list[Finding], with_excluded: list[Finding]) -> s
         if (kept.corrected[term] < ALPHA) != (every.corrected[term] < ALPHA)
     ]
     if not changed:
-        return "With the excluded put back, the same corrected tests are significant."
+        return "With the excluded put back, the same comparisons by arm are significant."
     listed = "; ".join(sorted(changed))
     return f"Significance depends on the exclusions for the effect of {listed}."
 
@@ -132,8 +140,9 @@ def about_refit(
         same["whether harder measures were done less"] = len(set(map(_direction, ratios))) == 1
     agreement = f"The two scales' difficulties correlate {bounded(refit.correlation)}."
     if changed := [what for what, holds in same.items() if not holds]:
-        return f"{agreement} The conclusion depends on the scale for {' and '.join(changed)}."
-    return agreement + " The conclusions are the same on both." * bool(same)
+        listed = " and ".join(changed)
+        return f"{agreement} Before correction, significance depends on the scale for {listed}."
+    return agreement + " Before correction, the same effects are significant on both." * bool(same)
 
 
 def about_questionnaire(result: Reliability) -> str:

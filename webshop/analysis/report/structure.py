@@ -15,11 +15,7 @@ def model_table(rows: pd.DataFrame, design: Design) -> pd.DataFrame:
     """With reversed statements turned round, and the arms as variables."""
     rows = first_shops(rows)
     turned = {item: top - rows[item].astype(float) for item, top in reversed_items(design).items()}
-    arms = {
-        name: rows["arm"].map(coding).astype(float)
-        for name, coding in dummies(design).items()
-        if name not in rows
-    }
+    arms = {name: rows["arm"].map(coding).astype(float) for name, coding in dummies(design).items()}
     return rows.assign(**turned, **arms)
 
 
@@ -36,5 +32,5 @@ def fit_model(model: str, table: pd.DataFrame, design: Design) -> Fit:
     items = [item for scale in design.scales for item in scale.items if item in observed]
     fit = sem(model, complete, ordered=items)
     if fit.warnings:
-        raise NoResult(f"The solution is improper. {' '.join(fit.warnings)}")
+        raise NoResult(" ".join(fit.warnings))
     return fit

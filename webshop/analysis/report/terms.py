@@ -83,4 +83,11 @@ def _contrast(
 
     arms = zip(*factors.values(), strict=True)
     weights = tuple(float(prod(map(weight, factors, levels))) for levels in arms)
-    return Contrast(pairs, weights, "".join(fixed.values()))
+    said = tuple((_said(n, a, factors), _said(n, b, factors)) for n, (a, b) in compared.items())
+    return Contrast(said, weights, "".join(_said(n, level, factors) for n, level in fixed.items()))
+
+
+def _said(factor: str, level: str, factors: Factors) -> str:
+    """`on` of two factors, or `20`, says nothing without its factor."""
+    unique = sum(level in levels for levels in factors.values()) == 1
+    return level if unique and level[0].isalpha() else f"{factor} {level}"

@@ -6,6 +6,23 @@ from webshop.analysis.report.terms import factors_of
 from webshop.designs.schema import Design
 
 TIMES = "_x_"
+# The columns of one word, which a level's name could also be.
+COLUMNS = [
+    "ability",
+    "answered",
+    "arm",
+    "clicks",
+    "completed",
+    "device",
+    "excluded",
+    "highlighted",
+    "language",
+    "round",
+    "simulated",
+    "speeder",
+    "turn",
+]
+R_WORDS = ["break", "else", "for", "function", "if", "in", "next", "repeat", "while"]
 Coding = dict[str, float]  # for each arm
 
 
@@ -14,13 +31,16 @@ def dummies(design: Design) -> dict[str, Coding]:
 
     A product is of centred variables. Beside it, a level's path is then still its main effect.
     """
-    arms = design.arms
+    arms, taken = design.arms, {*COLUMNS, *R_WORDS, *(scale.name for scale in design.scales)}
+
+    def is_free(slug: str) -> bool:
+        return slug[0].isalpha() and _name(slug) not in taken
+
     pairs = dict.fromkeys(pair for arm in arms for pair in arm.factors.items())
     every = [level for _, level in pairs]
     levels: dict[str, dict[str, Coding]] = {}
     for factor, level in pairs:
-        # `high` of two factors, or `20`, would not do as a name.
-        name = level if level[0].isalpha() and every.count(level) == 1 else f"{factor}_{level}"
+        name = level if is_free(level) and every.count(level) == 1 else f"{factor}_{level}"
         coding = {arm.name: float(arm.factors.get(factor) == level) for arm in arms}
         levels.setdefault(factor, {})[_name(name)] = coding
     found = {name: coding for each in levels.values() for name, coding in each.items()}
@@ -32,7 +52,7 @@ def dummies(design: Design) -> dict[str, Coding]:
                 for arm, value in first[one].items()
             }
     for own in arms:
-        name = _name(own.name if own.name[0].isalpha() else f"arm_{own.name}")
+        name = _name(own.name if is_free(own.name) else f"arm_{own.name}")
         found.setdefault(name, {arm.name: float(arm is own) for arm in arms})
     return found
 
@@ -49,7 +69,11 @@ def reversed_items(design: Design) -> dict[str, int]:
 
 def measurement_model(design: Design) -> str:
     scales = (scale for scale in design.scales if len(scale.items) > 1)
-    return "\n".join(f"{scale.name} =~ {' + '.join(scale.items)}" for scale in scales)
+    return "\n".join(f"{factor_name(scale.name)} =~ {' + '.join(scale.items)}" for scale in scales)
+
+
+def factor_name(scale: str) -> str:
+    return f"{scale}." if scale in R_WORDS else scale
 
 
 def _name(slug: str) -> str:
