@@ -359,7 +359,7 @@ def test_what_only_a_real_server_sees(site, mailbox, monkeypatch):
     def found(crawler, request):
         rule = crawler.route(request)[0].rule
         # A job that the server starts cannot be undone, and it has no way to send a test mail.
-        held_back = request.button in ("export", "simulate", "recalibrate", "test")
+        held_back = request.button in ("export", "simulate", "plan", "recalibrate", "test")
         if (key := (rule, request.method, request.multipart)) in done:
             return
         done.add(key)

@@ -12,6 +12,7 @@ from webshop.cli.catalogue import catalogue
 from webshop.cli.export import export
 from webshop.cli.homes import homes
 from webshop.cli.participant import participant
+from webshop.cli.power import power
 from webshop.cli.recruit import study
 from webshop.cli.scale import scale
 from webshop.cli.simulate import demo, simulate
@@ -35,7 +36,7 @@ class Commands(click.Group):
 
 
 SITE = [serve, demo, send_due, send_test, backup, restore, setup, account, log, run_job]
-STUDIES = [study, participant, simulate, export, analyse, summary]
+STUDIES = [study, participant, power, simulate, export, analyse, summary]
 MATERIALS = [catalogue, homes, scale, calibrate]
 
 

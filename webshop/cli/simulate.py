@@ -1,6 +1,7 @@
 """Simulated households: in a study, or in a throw-away site."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,25 +19,38 @@ ORIGINAL = [  # Willemsen (2017), slide 54
 # Slide 56 gives these two a direction only. The sizes are our assumptions.
 ASSUMED = ["perceived_support:chosen=0.2", "perceived_support:difficulty=-0.3"]
 DEMO = {"tailoring": (300, ORIGINAL + ASSUMED), "advice": (40, [])}
+ASSUMPTIONS = [
+    click.option("--seed", type=int, help="The same seed gives the same data. Default 1."),
+    click.option(
+        "--effect",
+        multiple=True,
+        metavar="WHO:OUTCOME=SIZE",
+        help="Such as tailored:perceived_effort=-0.4. WHO may be a scale. Repeat for more.",
+    ),
+    click.option("--drop-out", type=SHARE, help="The share that stops at each step. Default 0.05."),
+    click.option(
+        "--careless", type=SHARE, help="The share that hurries and guesses. Default 0.05."
+    ),
+    click.option("--gives-address", type=SHARE, help="Default 0.7."),
+    click.option(
+        "--responds", type=SHARE, help="The share that answers the follow-up. Default 0.6."
+    ),
+    click.option(
+        "--consistency", type=SHARE, help="Within subjects: a trait's correlation. Default 0."
+    ),
+]
+
+
+def assumption_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(ASSUMPTIONS):
+        command = option(command)
+    return command
 
 
 @click.command()
 @click.argument("study")
 @click.option("--households", type=int, help="How many. Default 200.")
-@click.option("--seed", type=int, help="The same seed gives the same data. Default 1.")
-@click.option(
-    "--effect",
-    multiple=True,
-    metavar="WHO:OUTCOME=SIZE",
-    help="Such as tailored:perceived_effort=-0.4. WHO may be a scale. Repeat for more.",
-)
-@click.option("--drop-out", type=SHARE, help="The share that stops at each step. Default 0.05.")
-@click.option("--careless", type=SHARE, help="The share that hurries and guesses. Default 0.05.")
-@click.option("--gives-address", type=SHARE, help="Default 0.7.")
-@click.option("--responds", type=SHARE, help="The share that answers the follow-up. Default 0.6.")
-@click.option(
-    "--consistency", type=SHARE, help="Within subjects: a trait's correlation. Default 0."
-)
+@assumption_options
 @click.option("--discard", is_flag=True, help="Remove the simulated households, and add none.")
 def simulate(study: str, effect: tuple[str, ...], discard: bool, **given: float | None) -> None:
     """Fill a STUDY with simulated households, in place of any that it had."""

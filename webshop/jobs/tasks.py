@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from webshop.exports.stream import Progress
 from webshop.simulation.assumptions import Assumptions
+from webshop.simulation.planning.question import Question
 
 
 class Work(Struct, frozen=True, tag=True):
@@ -63,6 +64,24 @@ class Simulate(Work, frozen=True):
         return f"{self.assumptions.households:,} simulated households have been through."
 
 
+class PlanSize(Work, frozen=True):
+    study: str
+    question: Question
+
+    @property
+    def title(self) -> str:
+        return f"Planning the size of {self.study}"
+
+    def run(self, progress: Progress, result: Path) -> str:
+        from webshop.simulation.planning.page import power_page
+        from webshop.simulation.planning.study import plan_study
+        from webshop.simulation.planning.words import CAVEAT, verdict
+
+        power = plan_study(self.study, self.question, progress)
+        result.write_text(power_page(self.study, power), "utf-8")
+        return f"{verdict(power)} {CAVEAT}"
+
+
 class Recalibrate(Work, frozen=True):
     study: None = None
 
@@ -77,4 +96,4 @@ class Recalibrate(Work, frozen=True):
         return f"Version {version.id} is {version.origin}."
 
 
-Task = Analyse | Export | Simulate | Recalibrate
+Task = Analyse | Export | Simulate | PlanSize | Recalibrate

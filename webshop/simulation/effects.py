@@ -66,6 +66,8 @@ class Paths:
         self._slopes = np.zeros((len(self._rows), len(self.traits)))
         self._shifts: dict[str | None, Floats] = defaultdict(lambda: np.zeros(len(self._rows)))
         for effect in effects:
+            if effect.outcome not in self._rows or effect.who not in causes(design):
+                raise UserError(f"The design has changed, and '{effect}' no longer fits it.")
             row = self._rows.index(effect.outcome)
             if effect.who not in groups(design):
                 self._slopes[row, self.traits.index(effect.who)] += effect.size

@@ -42,7 +42,6 @@ class Respondent:
         self.assumptions = assumptions = population.assumptions
         self.scale = scale = population.scale
         self.number, self._fresh_starts = number, 0
-        # Spawned, or household 1 would share its stream with the journey's draws for purpose 1.
         self.start_afresh()
         self.ability = self.rng.normal(scale.ability_mean, scale.ability_sd)
         self.fewest_chosen = 0
@@ -54,7 +53,7 @@ class Respondent:
         self._noise = steady**0.5 * noise[0] + (1 - steady) ** 0.5 * noise[1:]
 
     def start_afresh(self) -> None:
-        """After a shop, so that its luck from there on is the same whichever arm it had."""
+        """A new stream of luck. After a shop, that makes the rest the same in every arm."""
         self._fresh_starts += 1
         key = [self.assumptions.seed, self.number]
         self.rng = np.random.default_rng(

@@ -43,6 +43,14 @@ class _Event(NamedTuple):
     measure_id: str | None = None
 
 
+class _Choice(NamedTuple):
+    measure_id: str
+    at: datetime
+    mark: Mark = Mark.CHOSEN
+    planned_for: None = None
+    ticked_off_at: None = None
+
+
 @dataclass
 class _Trial:
     """Stands in for a Trial, which would look its scale up in the database, and has its records."""
@@ -59,7 +67,7 @@ class _Trial:
     questions: list[str] = field(default_factory=list)
     highlighted: list[str] = field(default_factory=list)
     lists: dict[str, list[str]] = field(default_factory=dict)
-    marks: list[SimpleNamespace] = field(default_factory=list)
+    marks: list[_Choice] = field(default_factory=list)
     events: list[_Event] = field(default_factory=list)
     responses: dict[str, int] = field(default_factory=dict)
     fields: dict[str, str] = field(default_factory=dict)
@@ -134,9 +142,7 @@ class _UnstoredVisit:
 
     def shop(self, chosen: list[str], batch: Batch) -> None:
         own, step, now = self._trials[-1], self.trial.design.shop.name, self._now
-        own.marks = [
-            SimpleNamespace(measure_id=m, mark=Mark.CHOSEN, at=now) for m in sorted(chosen)
-        ]
+        own.marks = [_Choice(m, now) for m in sorted(chosen)]
         own.events += [
             _Event(now - timedelta(milliseconds=e.age_ms), step, e.kind, e.page, e.measure)
             for e in batch

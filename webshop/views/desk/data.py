@@ -11,6 +11,7 @@ from flask.typing import ResponseReturnValue
 from webshop.designs.schema import Design
 from webshop.errors import UserError
 from webshop.jobs.tasks import Export, Simulate
+from webshop.models.studies import Study
 from webshop.simulation import assumptions, effects
 from webshop.simulation.fill import assumptions_of, discard_simulation
 from webshop.tables import number
@@ -23,7 +24,7 @@ FORMATS = {
     "xlsx": ("Excel", "One workbook, with a sheet for each table."),
     "sav": ("SPSS", "A file for each table, with variable and value labels."),
 }
-NUMBERS = ("households", "seed", "drop_out", "careless", "gives_address", "responds")
+NUMBERS = ("seed", "drop_out", "careless", "gives_address", "responds")
 
 
 @desk.route("/studies/<word:name>/export", methods=["GET", "POST"])
@@ -41,17 +42,22 @@ def study_simulate(name: str) -> ResponseReturnValue:
     study = study_or_404(name)
     act(
         {
-            "simulate": (lambda: begin(Simulate(name, _assumed(study.design))), ""),
+            "simulate": (
+                lambda: begin(Simulate(name, typed_assumptions(study.design, "households"))),
+                "",
+            ),
             "discard": (partial(discard_simulation, name), "The simulated households are gone."),
         }
     )
-    return page(
-        "simulate",
-        study=study,
-        assumed=assumptions_of(study) or assumptions.Assumptions(),
-        causes=effects.causes(study.design),
-        outcomes=effects.outcomes(study.design),
-    )
+    return page("simulate", study=study, **assumption_fields(study))
+
+
+def assumption_fields(study: Study) -> dict[str, object]:
+    return {
+        "assumed": assumptions_of(study) or assumptions.Assumptions(),
+        "causes": effects.causes(study.design),
+        "outcomes": effects.outcomes(study.design),
+    }
 
 
 def _number(field: str) -> float:
@@ -66,8 +72,9 @@ def _number(field: str) -> float:
     return value / 100 if text.endswith("%") else value
 
 
-def _assumed(design: Design) -> assumptions.Assumptions:
-    values: dict[str, object] = {name: _number(name) for name in NUMBERS}
+def typed_assumptions(design: Design, *more: str) -> assumptions.Assumptions:
+    names = [*more, *NUMBERS, *["consistency"] * design.assignment.within_subjects]
+    values: dict[str, object] = {name: _number(name) for name in names}
     rows = zip_longest(*map(request.form.getlist, ("who", "outcome", "size")), fillvalue="")
     written = [f"{who}:{outcome}={size}" for who, outcome, size in rows if size.strip()]
     return assumptions.read_assumptions(design, values, written)

@@ -1,0 +1,1 @@
+"""How many households a design needs. docs/power.md describes the method."""

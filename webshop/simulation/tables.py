@@ -1,0 +1,45 @@
+"""A simulated study as the tables that its report would read, with no database."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import pandas as pd
+
+from webshop.analysis.report.sample import Tables
+from webshop.catalogue import Catalogue
+from webshop.exports.cases import Case
+from webshop.exports.columns import Column, Table
+from webshop.exports.participants import trial_tables
+from webshop.exports.records import LONG_TABLES
+from webshop.simulation.respondent import Population
+from webshop.simulation.unstored import UnstoredStudy
+
+
+def simulated_tables(population: Population, catalogue: Catalogue) -> Tables:
+    """The first round of what `wattnext simulate` would store with these assumptions."""
+    study, households = UnstoredStudy(population, catalogue), population.assumptions.households
+    cases = [case for number in range(1, households + 1) for case in study.household(number)]
+    return tables_of(cases, study)
+
+
+def tables_of(cases: list[Case], study: UnstoredStudy, only: Collection[str] = ()) -> Tables:
+    """`only` saves time: just those columns, and no answers or choices."""
+
+    def frame(table: Table) -> pd.DataFrame:
+        if only and table.record_columns:
+            return pd.DataFrame()
+        if only:
+            kept: list[Column] = [each for each in table.case_columns if each.name in only]
+            table = replace(table, case_columns=kept)
+        rows = [
+            [int(cell) if isinstance(cell, bool) else cell for cell in row]
+            for case in cases
+            for row in table.rows(case)
+        ]
+        return pd.DataFrame(rows, columns=[column.name for column in table.columns])
+
+    every = [*trial_tables(study.population.design, [study.catalogue.homes]), *LONG_TABLES]
+    named = {table.name: table for table in every}
+    return Tables(
+        *(frame(named[name]) for name in ("participants", "trials", "answers", "choices"))
+    )
