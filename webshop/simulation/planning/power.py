@@ -21,11 +21,11 @@ from webshop.simulation.unstored import UnstoredStudy
 
 GOALS = (0.8, 0.9)
 LARGEST = 50_000  # households in a study
-SHOPS = (4_000, 8_000, 12_000)  # in the pool, which grows until its error is small
+SHOPS = (6_000, 10_000, 16_000)  # in the pool, which grows until its error is small
 FEWEST_IN_POOL = 400
-POOL_ERROR = 0.04  # the relative standard error that it may leave in the size
+POOL_ERROR = 0.035  # the relative standard error that it may leave in the size
 CLEAR = 4  # standard errors of the pool, from which an effect is surely not its luck
-STUDIES, FEWEST_STUDIES, HOUSEHOLDS_A_SIZE = 400, 100, 2_000_000
+STUDIES, FEWEST_STUDIES, HOUSEHOLDS_A_SIZE = 800, 100, 4_000_000
 STEPS = (0.15, 0.3, 0.45, 0.62, 0.8, 1, 1.2, 1.45, 1.75)  # times a first guess for 80%
 RESAMPLES = 200
 
