@@ -70,6 +70,8 @@ def crawl(site, mailbox, monkeypatch, found):
     desk.open("/desk/studies/within/recruit").press("organiser", logo=(BytesIO(picture()), "a.png"))
     preview = desk.open("/desk/studies/advice/preview").press("mail").url
     job = desk.open("/desk/studies/tailoring/export").press("export").wait().url
+    [result] = (site.settings.instance / "exports").glob("*.zip")
+    exported = result.read_bytes()
     monkeypatch.setattr(background, "WATTNEXT", ("true",))  # a job would outlive its undoing
     cookies = {"wattnext_desk": desk.client.get_cookie("wattnext_desk", path="/desk").value}
 
@@ -104,7 +106,9 @@ def crawl(site, mailbox, monkeypatch, found):
             "personal/recruit",
         ):
             crawler.walk("desk", f"/desk/studies/{url}", cookies)
-        for url in ("/desk/studies/panel/design", job, preview, newcomer):
+        result.parent.mkdir(exist_ok=True)
+        result.write_bytes(exported)  # each erasure deletes it, and only rows are put back
+        for url in (job, "/desk/studies/panel/design", preview, newcomer):
             crawler.walk("desk", url, cookies)
     assert not crawler.broken, "\n".join(crawler.broken)
     assert not crawler.unreached, "give crawl() a way to each of these"
