@@ -61,6 +61,7 @@ SCENARIOS = {
     "null-within": Scenario(WITHIN, 100, [], {"consistency": 0.5}),
     "careless-kept": Scenario(TAILORING, 500, ORIGINAL, {}),
     "careless-excluded": Scenario(EXCLUDING, 500, ORIGINAL, {}),
+    "null-between-500": Scenario(ALIKE, 500, [], {}),
 }
 
 
