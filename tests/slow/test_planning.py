@@ -10,7 +10,7 @@ from scipy.stats import norm
 from statsmodels.stats.power import TTestIndPower, TTestPower
 
 from tests.support.desk import design_file, researcher, two_arms
-from tests.support.programs import PROJECT
+from tests.support.programs import PROJECT, wait_for
 from webshop.simulation.respondent import LOADING
 
 pytestmark = pytest.mark.slow
@@ -65,7 +65,8 @@ def test_it_says_when_no_size_will_do(local_site, tmp_path, size):
 def test_the_desk_plans_a_study_with_real_participants_and_leaves_it_alone(site):
     site.visitor().consent().answer()
     before = site.export()
-    desk = researcher(site).open("/desk/studies/tailoring/power").press("plan").wait()
+    desk = researcher(site).open("/desk/studies/tailoring/power").press("plan")
+    wait_for(lambda: not desk.open(desk.url).page.select("[data-running]"), 300)
     verdict = re.search(r"About \d+ households must consent", desk.text)[0]
     assert verdict in desk.follow("Open it").text
     assert "This is a simulation" in desk.text and "5% stop at each step" in desk.text
