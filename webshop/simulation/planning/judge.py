@@ -4,15 +4,13 @@ With a term for each arm, the report's regressions have a closed form. The test 
 are the report's own, and a test holds the result to the report's p.
 """
 
-import gc
-
 import numpy as np
 
 from rasch.model import Floats
-from webshop.analysis.report.by_arm import ALPHA, holm
+from webshop.analysis.report.by_arm import ALPHA
 from webshop.analysis.report.comparisons import _Means as Means
 from webshop.analysis.report.comparisons import _refuse_too_little as refuse_too_little
-from webshop.analysis.report.estimates import Test
+from webshop.analysis.report.estimates import Test, holm
 from webshop.analysis.report.no_result import NoResult, attempt
 from webshop.analysis.report.outcomes import PER_HOUSEHOLD, outcomes_of
 from webshop.analysis.report.terms import terms_of
@@ -50,11 +48,7 @@ class Judge:
         for place in self._family:
             if not isinstance(tests := attempt(self._tests, sample, place), NoResult):
                 found |= {(place, term): test.p for term, test in enumerate(tests)}
-        gc.freeze()  # statsmodels' Holm collects garbage, which takes far longer than all the tests
-        try:
-            corrected = dict(zip(found, holm(list(found.values())), strict=True))
-        finally:
-            gc.unfreeze()
+        corrected = dict(zip(found, holm(list(found.values())), strict=True))
         return corrected.get((self._place, self._term), 1.0)
 
     def by_arm(self, sample: Sample, place: int | None = None) -> list[Floats]:
@@ -74,5 +68,10 @@ class Judge:
         n, means = np.array([len(own) for own in groups]), np.array([own.mean() for own in groups])
         spread = np.cov(groups) if self._repeated else np.diag([own.var(ddof=1) for own in groups])
         if counts:
-            return Means(np.log(means), spread / n / np.outer(means, means), n, self._repeated)
-        return Means(means, spread / n, n, self._repeated)
+            return Means(
+                np.log(means), spread / n / np.outer(means, means), n, self._repeated, None
+            )
+        pooled = None
+        if self._outcomes[place].skewed and not self._repeated:
+            pooled = np.diag(np.average(np.diag(spread), weights=n - 1) / n)
+        return Means(means, spread / n, n, self._repeated, pooled)
