@@ -277,16 +277,34 @@ for (name in names(scales)) attempt(paste("alpha of", name), {
   note("questionnaire", name, "alpha", k / (k - 1) * (1 - sum(sapply(ratings, var)) / var(rowSums(ratings))))
 })
 
+# WLSMV's own errors are too small in a small study, so it is refitted without each group in turn.
+jackknife <- function(refit, table, found) {
+  groups <- {{ limits.JACKKNIFE_GROUPS }}
+  group <- (seq_len(nrow(table)) - 1) %% groups
+  each <- lapply(seq_len(groups) - 1, function(left_out) tryCatch({
+    fit <- suppressWarnings(refit(table[group != left_out, ], se = "none", test = "none"))
+    if (lavaan::lavInspect(fit, "converged")) coefficients_of(fit)$est
+  }, error = function(e) NULL))
+  each <- do.call(cbind, each)
+  needs(ncol(each) >= {{ limits.JACKKNIFE_REFITS }}, "the solution hangs on a few households")
+  found$se <- ifelse(found$se > 0, apply(each, 1, sd) * (groups - 1) / sqrt(groups), 0)
+  transform(found, pvalue = ifelse(se > 0, 2 * pt(-abs(est / se), ncol(each) - 1), NA))
+}
+
+coefficients_of <- function(fit) subset(lavaan::parameterEstimates(fit), op %in% c("=~", "~", "~~", ":="))
+
 fit_model <- function(section, text) {
   observed <- lavaan::lavNames(lavaan::lavaanify(text), "ov")
   complete <- na.omit(first[observed])
   needs(nrow(complete) >= {{ limits.FOR_A_MODEL }}, "too few people")
   items <- intersect(unlist(scales), observed)
-  fit <- lavaan::sem(text, complete, ordered = if (length(items)) items, bad.marker.crit = 0)
+  refit <- function(table, ...) lavaan::sem(text, table, ordered = if (length(items)) items, bad.marker.crit = 0, ...)
+  fit <- refit(complete)
   needs(lavaan::lavInspect(fit, "converged"), "it did not converge")
   needs(lavaan::lavInspect(fit, "post.check"), "the solution is improper")
   print(lavaan::summary(fit, fit.measures = TRUE, standardized = TRUE))
-  found <- subset(lavaan::parameterEstimates(fit), op %in% c("=~", "~", "~~", ":="))
+  found <- coefficients_of(fit)
+  if (section == "model" && length(items) && nrow(complete) <= {{ limits.JACKKNIFE_UP_TO }}) found <- jackknife(refit, complete, found)
   note(section, found$lhs, paste(found$op, found$rhs), found$est, found$se, found$pvalue)
   names <- c(paste0(c("chisq", "df", "cfi", "tli", "rmsea"), if (length(items)) ".scaled"), "srmr")
   note(section, "fit", sub(".scaled", "", names), as.numeric(lavaan::fitMeasures(fit, names)))

@@ -119,7 +119,7 @@ def of_results(results):
     ("base", "edit", "households", "effects"),
     [
         ("tailoring", excluding_the_careless, 300, ORIGINAL),
-        ("tailoring", within, 150, ORIGINAL),
+        ("tailoring", within, 200, ORIGINAL),
         ("tailoring", weighted, 200, ORIGINAL[2:]),
         ("tailoring", three_within, 150, ORIGINAL[2:]),
         ("advice", None, 150, []),

@@ -1,20 +1,15 @@
-"""One outcome, compared between arms.
-
-A regression gives each arm's mean with a robust covariance, and every test is a contrast of those.
-"""
+"""One outcome, compared between arms."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
-from statsmodels.regression.linear_model import WLS
 
-from webshop.analysis.report import thresholds
 from webshop.analysis.report.counts import negative_binomial
 from webshop.analysis.report.estimates import Estimate, Test, holm
-from webshop.analysis.report.no_result import NoResult, attempt
+from webshop.analysis.report.means import means_of
+from webshop.analysis.report.no_result import attempt
 from webshop.analysis.report.ranks import rank_test
 from webshop.analysis.report.terms import Contrast, Term, terms_of
 from webshop.designs.schema import Design
@@ -64,44 +59,6 @@ class Comparison:
         return 2 if spread < 10 else 1 if spread < 100 else 0
 
 
-@dataclass(frozen=True)
-class _Means:
-    values: Any
-    covariance: Any
-    n: Any
-    repeated: bool
-    # A small arm often lacks a skewed outcome's rare large values, and then seems too precise.
-    # So with this covariance too, the larger error counts.
-    pooled: Any | None
-
-    def test(self, contrasts: Any) -> Test:
-        """Within subjects Hotelling's test; between, Johansen's (1980), which extends Welch's."""
-        spread, q = contrasts @ self.covariance @ contrasts.T, len(contrasts)
-        if np.linalg.eigvalsh(spread)[0] <= 1e-20 * max(1, np.abs(self.values).max() ** 2):
-            raise NoResult("The values vary too little to compare the arms.")
-        precision, found = np.linalg.inv(spread), contrasts @ self.values
-        wald = float(found @ precision @ found)
-        if self.repeated:
-            df = float(self.n[0] - q)
-            f = wald * df / (q * (self.n[0] - 1))
-        else:
-            shares = np.diag(self.covariance) * np.diag(contrasts.T @ precision @ contrasts)
-            a = float((shares**2 / (self.n - 1)).sum())
-            f, df = wald / (q + 2 * a - 6 * a / (q + 2)), q * (q + 2) / (3 * a)
-        if self.pooled is not None:
-            f = min(
-                f, float(found @ np.linalg.solve(contrasts @ self.pooled @ contrasts.T, found)) / q
-            )
-        return Test("Regression", "F", f, (q, df), float(stats.f.sf(f, q, df)))
-
-    def estimate(self, weights: Any) -> Estimate:
-        df = self.test(weights[None]).df[1]
-        variance = max(
-            weights @ c @ weights for c in (self.covariance, self.pooled) if c is not None
-        )
-        return Estimate.of(weights @ self.values, np.sqrt(variance), df)
-
-
 def compare(
     rows: pd.DataFrame,
     column: str,
@@ -118,24 +75,14 @@ def compare(
     ]
     if repeated:
         rows = rows[rows.groupby("participant_id")["arm"].transform("size") == len(names)]
+        rows = rows.sort_values("participant_id")
     values, people = rows[column].to_numpy(float), rows["participant_id"].to_numpy(int)
     member = rows["arm"].fillna(EVERYONE).to_numpy(object)[:, None] == np.array(names, object)
     groups = [values[each] for each in member.T]
-    _refuse_too_little(dict(zip(names, groups, strict=True)), counts, repeated)
-
-    robust: dict[str, Any] = {"cov_type": "HC0"}
-    if repeated:
-        robust = {"cov_type": "cluster", "cov_kwds": {"groups": people, "use_correction": False}}
-    if counts:
-        count_fit = negative_binomial(values, member.astype(float), **robust)
-        fit, theta = count_fit.regression, count_fit.theta
-    else:
-        weights = rows[weight].to_numpy(float) if weight else 1.0
-        fit, theta = WLS(values, member.astype(float), weights, hasconst=True).fit(**robust), None
-    n = member.sum(axis=0)
-    unbiased = np.sqrt(n / (n - 1))
-    pooled = np.diag(fit.scale / n) if skewed and not repeated else None
-    means = _Means(fit.params, fit.cov_params() * np.outer(unbiased, unbiased), n, repeated, pooled)
+    weights = [rows[weight].to_numpy(float)[each] for each in member.T] if weight else None
+    by_name = dict(zip(names, groups, strict=True))
+    means = means_of(by_name, repeated=repeated, counts=counts, skewed=skewed, weights=weights)
+    theta = negative_binomial(values, member.astype(float)).theta if counts else None
 
     def shown(estimate: Estimate) -> Estimate:
         return estimate.as_ratio if counts else estimate
@@ -162,20 +109,6 @@ def compare(
         for term in terms_of(design)
     ]
     return Comparison(arms, effects, theta)
-
-
-def _refuse_too_little(groups: dict[str, Any], counts: bool, repeated: bool) -> None:
-    fewest = thresholds.IN_AN_ARM + repeated * len(groups)
-    if not any(map(len, groups.values())):
-        raise NoResult("No one has this outcome" + (" in every arm." if repeated else " yet."))
-    if empty := [name for name, own in groups.items() if not len(own)]:
-        raise NoResult(f"No one in {', '.join(empty)} has this outcome.")
-    if small := [name for name, own in groups.items() if len(own) < fewest]:
-        raise NoResult(f"Too few people have this outcome in {', '.join(small)}.")
-    if np.ptp(np.concatenate(list(groups.values()))) == 0:
-        raise NoResult("Everyone has the same value.")
-    if counts and (nothing := [name for name, own in groups.items() if not own.any()]):
-        raise NoResult(f"Every count in {', '.join(nothing)} is zero, so there is no ratio.")
 
 
 def _spread(values: Any) -> tuple[float, float]:

@@ -21,12 +21,12 @@ class CountFit:
     theta: float
 
 
-def negative_binomial(counts: Any, predictors: Any, **covariance: Any) -> CountFit:
+def negative_binomial(counts: Any, predictors: Any) -> CountFit:
     """Coefficients and theta in turn. statsmodels' joint fit fails where theta is infinite."""
     log_theta, start = 0.0, None
     for _ in range(ROUNDS):
         family = NegativeBinomial(alpha=np.exp(-log_theta))
-        fit = GLM(counts, predictors, family).fit(start, tol=1e-10, **covariance)
+        fit = GLM(counts, predictors, family).fit(start, tol=1e-10)
         if not fit.converged:
             break
         if start is not None and np.allclose(fit.params, start, rtol=0, atol=1e-7):

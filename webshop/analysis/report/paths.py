@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from math import inf
 from typing import Any
 
 from webshop.analysis.report.by_arm import ALPHA
@@ -25,6 +26,7 @@ class Coefficient:
     raw: Estimate
     standardised: Estimate
     of_an_arm: bool
+    estimators_se: float | None  # where the jackknife's has replaced it
 
     @property
     def label(self) -> str:
@@ -50,10 +52,11 @@ def coefficients(fit: Fit, design: Design) -> list[Coefficient]:
     def coefficient(row: dict[str, Any]) -> Coefficient:
         of_an_arm = row["lhs"] in of_arms if row["op"] == ":=" else row["rhs"] in arms
         scaled = "std.nox" if of_an_arm else "std.all"
-        standardised = Estimate.of(row[scaled], row[f"se.{scaled}"])
-        raw = Estimate.of(row["est"], row["se"])
+        df = row.get("df", inf)
+        standardised = Estimate.of(row[scaled], row[f"se.{scaled}"], df)
+        raw = Estimate.of(row["est"], row["se"], df)
         ends = (row["lhs"], row["rhs"]) if row["op"] == "=~" else (row["rhs"], row["lhs"])
-        return Coefficient(row["op"], *ends, raw, standardised, of_an_arm)
+        return Coefficient(row["op"], *ends, raw, standardised, of_an_arm, row.get("se.wlsmv"))
 
     def is_shown(row: dict[str, Any]) -> bool:
         if row["op"] == "=~":  # a factor of factors

@@ -91,7 +91,7 @@ def _alpha(table: pd.DataFrame, scale: LikertScale) -> Alpha:
 def _factors(table: pd.DataFrame, design: Design) -> Factors:
     if not (model := measurement_model(design)):
         raise NoResult("No scale has more than one statement.")
-    fit = fit_model(model, table, design)
+    fit = fit_model(model, table, design, jackknife=False)  # no errors are shown
     standardised = fit.estimates.set_index(["lhs", "op", "rhs"])["std.all"].to_dict()
     items = {scale.name: list(scale.items) for scale in design.scales if len(scale.items) > 1}
     by_scale = {

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from webshop.analysis.report import thresholds
+from webshop.analysis.report.jackknife import jackknifed
 from webshop.analysis.report.no_result import NoResult
 from webshop.analysis.report.sample import first_shops
 from webshop.analysis.report.variables import dummies, reversed_items
@@ -19,7 +20,7 @@ def model_table(rows: pd.DataFrame, design: Design) -> pd.DataFrame:
     return rows.assign(**turned, **arms)
 
 
-def fit_model(model: str, table: pd.DataFrame, design: Design) -> Fit:
+def fit_model(model: str, table: pd.DataFrame, design: Design, *, jackknife: bool = True) -> Fit:
     """Statements are ordinal. An improper solution counts as no result."""
     if not model:
         raise NoResult("The design states no structural model.")
@@ -33,4 +34,6 @@ def fit_model(model: str, table: pd.DataFrame, design: Design) -> Fit:
     fit = sem(model, complete, ordered=items)
     if fit.warnings:
         raise NoResult(" ".join(fit.warnings))
+    if jackknife and fit.estimator == "WLSMV" and fit.n <= thresholds.JACKKNIFE_UP_TO:
+        return jackknifed(fit, complete, lambda part: sem(model, part, ordered=items))
     return fit

@@ -11,3 +11,6 @@ ANSWERS_TO_REFIT = 10  # for a measure
 CHOICES_REFITTED = 0.8
 # The same for every measure, so it owes nothing to the scale shown. It keeps an all-yes one finite.
 REFIT_PRIOR_SD = 3.0
+
+JACKKNIFE_GROUPS, JACKKNIFE_REFITS = 30, 27  # of which so many must have a solution
+JACKKNIFE_UP_TO = 2_000  # households; beyond, the estimator's own errors serve

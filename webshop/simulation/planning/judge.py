@@ -1,16 +1,11 @@
-"""The report's verdict on one drawn study, fast enough for thousands.
-
-With a term for each arm, the report's regressions have a closed form. The test and the correction
-are the report's own, and a test holds the result to the report's p.
-"""
+"""The report's verdict on one drawn study, without the rest of its report."""
 
 import numpy as np
 
 from rasch.model import Floats
 from webshop.analysis.report.by_arm import ALPHA
-from webshop.analysis.report.comparisons import _Means as Means
-from webshop.analysis.report.comparisons import _refuse_too_little as refuse_too_little
 from webshop.analysis.report.estimates import Test, holm
+from webshop.analysis.report.means import Means, means_of
 from webshop.analysis.report.no_result import NoResult, attempt
 from webshop.analysis.report.outcomes import PER_HOUSEHOLD, outcomes_of
 from webshop.analysis.report.terms import terms_of
@@ -63,15 +58,8 @@ class Judge:
         return [means.test(contrasts) for contrasts in self._contrasts]
 
     def _means(self, sample: Sample, place: int) -> Means:
-        groups, counts = self.by_arm(sample, place), self._outcomes[place].counts
-        refuse_too_little(dict(zip(self._arms, groups, strict=True)), counts, self._repeated)
-        n, means = np.array([len(own) for own in groups]), np.array([own.mean() for own in groups])
-        spread = np.cov(groups) if self._repeated else np.diag([own.var(ddof=1) for own in groups])
-        if counts:
-            return Means(
-                np.log(means), spread / n / np.outer(means, means), n, self._repeated, None
-            )
-        pooled = None
-        if self._outcomes[place].skewed and not self._repeated:
-            pooled = np.diag(np.average(np.diag(spread), weights=n - 1) / n)
-        return Means(means, spread / n, n, self._repeated, pooled)
+        groups, outcome = self.by_arm(sample, place), self._outcomes[place]
+        by_name = dict(zip(self._arms, groups, strict=True))
+        return means_of(
+            by_name, repeated=self._repeated, counts=outcome.counts, skewed=outcome.skewed
+        )
