@@ -295,6 +295,7 @@ coefficients_of <- function(fit) subset(lavaan::parameterEstimates(fit), op %in%
 
 fit_model <- function(section, text) {
   observed <- lavaan::lavNames(lavaan::lavaanify(text), "ov")
+  needs(all(observed %in% names(first)), paste("the study has no", toString(setdiff(observed, names(first)))))
   complete <- na.omit(first[observed])
   needs(nrow(complete) >= {{ limits.FOR_A_MODEL }}, "too few people")
   items <- intersect(unlist(scales), observed)
@@ -322,6 +323,8 @@ if (nzchar(measurement)) attempt("the factor analysis", {
 if (nzchar(model)) invisible(attempt("the structural model", fit_model("model", model)))
 
 if (!is.null(results)) {
+  cat("\nAs in the report. For a count, means and contrasts are logarithms. The model's errors and p are\n",
+      "the jackknife's where the report says so, and then differ from lavaan's own above.\n\n", sep = "")
   options(width = 200, max.print = 1e5)
   print(results, digits = 3, right = FALSE, row.names = FALSE)
 }

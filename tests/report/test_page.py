@@ -7,7 +7,7 @@ import html5lib
 import pytest
 from bs4 import BeautifulSoup
 
-from tests.support.desk import opened, researcher
+from tests.support.desk import design_file, opened, researcher, two_arms
 from tests.support.site import Site
 from tests.support.studies import ORIGINAL, excluding_the_careless, page_of, simulated
 from webshop.analysis.report import plots, variables
@@ -101,7 +101,7 @@ def test_too_few_people_never_give_an_error_or_a_nan(pilot, undrawn, people):
     [
         ("f =~ perceived_effort_1 + perceived_effort_2", "identified"),
         ("n_chosen ~ <b>", "<"),
-        ("n_chosen ~ shoe_size", "shoe_size, which this study does not have"),
+        ("n_chosen ~ shoe_size", "has no shoe_size"),
         ("n_chosen ~ device", "device"),
     ],
 )
@@ -134,6 +134,33 @@ def test_uneven_drop_out_shows_even_if_some_arms_lost_no_one(pilot, undrawn):
 
 def test_no_level_can_take_a_columns_name(pilot):
     assert {name for name in pilot[1].trials if "_" not in name} <= set(variables.COLUMNS)
+
+
+@pytest.mark.parametrize(
+    ("model", "advice"),
+    [
+        ("n_chosen ~ Tailord", "Is tailored meant?"),
+        ("n_chosen ~ tailored*descending", "would only be a label"),
+        ("n_chosen ~ tailored:descending", "tailored_x_descending"),
+        ("n_chosen ~ tailored-ascending", "_ in place of -"),
+        ("perceived_effort ~ tailored", "perceived_effort_score"),
+        ("tailored ~ ability", "it was assigned"),
+        ("model <- 'n_chosen ~ ability'", "between the quotes"),
+    ],
+)
+def test_a_mistyped_model_is_refused_at_once_with_advice(pilot, tmp_path, model, advice):
+    (tmp_path / "model").write_text(model)
+    assert advice in pilot[0].run("analyse", "pilot", "--model", tmp_path / "model", succeeds=False)
+
+
+def test_an_edit_that_breaks_the_designs_model_shows_before_it_is_frozen(local_site):
+    desk = researcher(local_site)
+    local_site.run("study", "create", "tailoring", "--name", "pilot")
+    assert "does not fit" not in desk.open("/desk/studies/pilot/design").text
+    assert "has no perceived_effort_1" in desk.edit({"steps.2.scales.0.name": "effort"}).text
+    assert "does not fit" in desk.open("/desk/studies/pilot").text
+    file = design_file(local_site, "two", edit=two_arms)
+    assert "has no tailored" in local_site.run("study", "create", file)
 
 
 def test_the_desk_makes_it_with_one_button(pilot):

@@ -27,6 +27,7 @@ from webshop.jobs import background
 from webshop.views.strict_request import Fields
 
 pytestmark = pytest.mark.slow
+HELD_BACK = ("analyse", "export", "simulate", "plan", "recalibrate", "test")
 
 EXCHANGES = count()
 HUGE = "9" * 100_000
@@ -363,7 +364,7 @@ def test_what_only_a_real_server_sees(site, mailbox, monkeypatch):
     def found(crawler, request):
         rule = crawler.route(request)[0].rule
         # A job that the server starts cannot be undone, and it has no way to send a test mail.
-        held_back = request.button in ("export", "simulate", "plan", "recalibrate", "test")
+        held_back = request.button in HELD_BACK
         if (key := (rule, request.method, request.multipart)) in done:
             return
         done.add(key)

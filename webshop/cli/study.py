@@ -65,6 +65,7 @@ def create(design: str, name: str | None, opened: bool) -> None:
         click.echo(f"'{created.name}' is open at /s/{created.name}")
     else:
         click.echo(f"'{created.name}' is a draft. Open it with: wattnext study open {created.name}")
+    _warn_of_model(created.name)
 
 
 @study.command()
@@ -79,6 +80,7 @@ def update(name: str, file: Path) -> None:
     open_instance()
     change_design(name, design)
     click.echo(f"'{name}' has the design in {file.name}")
+    _warn_of_model(name)
 
 
 @study.command("open")
@@ -192,3 +194,11 @@ def list_() -> None:
         click.echo(
             f"{each.name}: {each.state}, {each.participants} consented, {each.assigned} assigned"
         )
+
+
+def _warn_of_model(name: str) -> None:
+    from webshop.studies.lifecycle import find_study
+    from webshop.studies.structural_model import model_warning
+
+    if warning := model_warning(find_study(name)):
+        click.secho(f"{warning} Mend or remove analysis.model.", fg="red", err=True)

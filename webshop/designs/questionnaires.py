@@ -23,6 +23,7 @@ class LikertScale(Part, frozen=True):
     points: Points = 7
     lowest: OptionalPhrase = ""
     highest: OptionalPhrase = ""
+    validated_in: Annotated[str, Meta(max_length=200)] = ""
 
     @property
     def items(self) -> dict[str, Statement]:

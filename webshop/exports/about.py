@@ -25,7 +25,7 @@ def about(study: Study) -> str:
         lines.append(f"Withdrew and were erased, so not in this export: {study.withdrawals}")
     if simulated:
         lines.append(f"SIMULATED DATA: {simulated:,} OF {total:,} PARTICIPANTS ARE SIMULATED.")
-        lines.append(f"Assumed: {json.loads(study.simulation_json or '{}').get('assumptions')}")
+        lines.append(f"Assumed: {_assumptions(study)}")
     for scale_id in scale_versions(study):
         scale = db.session.get_one(ScaleVersion, scale_id)
         state = "provisional" if materials(scale_id).scale.provisional else "not provisional"
@@ -34,3 +34,10 @@ def about(study: Study) -> str:
             f"Made {scale.created_at:%Y-%m-%d}. Origin: {scale.origin}"
         )
     return "\n".join(lines) + "\n"
+
+
+def _assumptions(study: Study) -> str:
+    assumed = json.loads(study.simulation_json or "{}").get("assumptions", {})
+    effects = ["{who}:{outcome}={size:g}".format(**each) for each in assumed.pop("effects", [])]
+    others = (f"{name.replace('_', ' ')} {value}" for name, value in assumed.items())
+    return f"{'; '.join(others)}; effects: {', '.join(effects) or 'none'}"

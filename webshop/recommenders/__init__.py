@@ -12,3 +12,11 @@ RANKERS: dict[str, Ranker] = {
     "tailored-hardest-first": partial(difficulty.from_ability, descending=True),
     "expected-saving": expected_saving.largest_first,
 }
+# For the design form, and for a report's methods.
+ORDERS = {
+    "easiest-first": "Easiest first, from the top",
+    "hardest-first": "Hardest first, from the top",
+    "tailored-easiest-first": "Easiest first, opened at the household's place",
+    "tailored-hardest-first": "Hardest first, opened at the household's place",
+    "expected-saving": "Largest expected saving first",
+}

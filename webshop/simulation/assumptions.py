@@ -43,7 +43,8 @@ def read_assumptions(design: Design, values: dict[str, object], effects: list[st
         for given, known in ((who, causes(design)), (outcome, outcomes(design))):
             if given not in known:
                 raise UserError(f"In '{text}', '{given}' is none of: {', '.join(known)}.")
-        size = re.sub(r"^(-?)\.", r"\g<1>0.", size.replace(",", ".").removeprefix("+"))
+        size = size.replace(",", ".").replace("−", "-").removeprefix("+")
+        size = re.sub(r"^(-?)\.", r"\g<1>0.", size)
         parsed.append({"who": who, "outcome": outcome, "size": size})
     try:
         assumed = msgspec.convert(values | {"effects": parsed}, Assumptions, strict=False)

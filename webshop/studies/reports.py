@@ -14,6 +14,7 @@ from webshop.models.database import db, now, transaction
 from webshop.models.desk import log
 from webshop.models.studies import Study, materials
 from webshop.studies.lifecycle import find_study
+from webshop.studies.structural_model import check_for_study
 
 NOT_NEEDED = ("events", "questionnaires", "other_measures")
 
@@ -22,6 +23,8 @@ def study_report(name: str, model: str | None, progress: Progress | None = None)
     """`model` replaces the design's, and the report then calls it exploratory."""
     with transaction():
         study = find_study(name)
+        if model and model != study.design.analysis.model:
+            check_for_study(model, study)
         log("made the report", name)
     tables, design = study_tables(study, progress), study.design
     db.session.refresh(study)  # as of the tables' moment

@@ -7,7 +7,7 @@ from webshop.designs.schema import Design
 
 # The export leaves these empty without a follow-up. Here everyone who was assigned counts.
 PER_HOUSEHOLD = {"n_implemented": "done_per_household", "implemented_kwh": "kwh_per_household"}
-UNANSWERED = "Over all who are analysed: without an answer to the follow-up, it counts as none."
+UNANSWERED = "Households that did not answer the follow-up count as having carried out none."
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from importlib.metadata import version
 from itertools import count
 
 from webshop.analysis.pages import report_templates
@@ -14,6 +15,7 @@ from webshop.analysis.report.terms import factors_of, terms_of
 from webshop.designs.procedure import FLAGS
 from webshop.designs.schema import Design
 from webshop.language import say
+from webshop.recommenders import ORDERS
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ def report_page(about: About, results: Results) -> str:
         tables=count(1),
         figures=count(1),
         flags=FLAGS,
+        orders=ORDERS,
+        version=version("wattnext"),
         alpha=ALPHA,
         next=next,
         zip=zip,

@@ -95,14 +95,14 @@ def about_fit(fit: Fit) -> str:
     if not indices["df"]:
         return "The model has no degrees of freedom, so its fit cannot be tested."
     rules = {
-        "CFI": indices["cfi"] >= GOOD_CFI,
-        "RMSEA": indices["rmsea"] <= GOOD_RMSEA,
-        "SRMR": indices["srmr"] <= GOOD_SRMR,
+        f"CFI ≥ {bounded(GOOD_CFI)}": indices["cfi"] >= GOOD_CFI,
+        f"RMSEA ≤ {bounded(GOOD_RMSEA)}": indices["rmsea"] <= GOOD_RMSEA,
+        f"SRMR ≤ {bounded(GOOD_SRMR)}": indices["srmr"] <= GOOD_SRMR,
     }
     if missed := [name for name, met in rules.items() if not met]:
-        return f"The model misses the usual rule of thumb for {' and '.join(missed)}."
+        return f"The model misses the usual rule of thumb of {' and '.join(missed)}."
     tested = ", although the exact test rejects it" if indices["pvalue"] < ALPHA else ""
-    return f"The model meets the usual rules of thumb for fit{tested}."
+    return f"The model meets the usual rules of thumb for fit ({', '.join(rules)}){tested}."
 
 
 def about_paths(shown: list[Coefficient]) -> str:
@@ -112,9 +112,10 @@ def about_paths(shown: list[Coefficient]) -> str:
         if path.raw.p >= ALPHA:
             continue
         if path.of_an_arm and TIMES in path.source:
-            said.append(f"The interaction {source} affected {target}.")
+            both = source.replace(" × ", " and ")
+            said.append(f"The effects of {both} on {target} depended on each other.")
         elif path.of_an_arm:
-            said.append(f"With “{source}”, {target} was {'higher' if up else 'lower'}.")
+            said.append(f"On average, {target} was {'higher' if up else 'lower'} with “{source}”.")
         else:
             said.append(f"Higher {source} went with {'higher' if up else 'lower'} {target}.")
     if unclear := [path.label for path in paths if path.raw.p >= ALPHA]:

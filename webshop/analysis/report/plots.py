@@ -23,7 +23,7 @@ def arm_means(comparison: Comparison, unit: str, *, simulated: bool) -> str:
         axes.set_yticks(places, [fill(arm.name, 22) for arm in arms])
         axes.set_ylim(len(arms) - 0.5, -0.5)
         axes.set_xlabel(fill(unit, 34))
-        axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10], min_n_ticks=3))
         axes.ticklabel_format(axis="x", style="plain", useOffset=False)
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="x")

@@ -24,7 +24,10 @@ def about_finding(finding: Finding, comparison: Comparison) -> str:
         return f"On average, {outcome.name} was {amount} (95% CI {low} to {high})."
     clear = [e for e in comparison.effects if finding.corrected[e.term.name] < ALPHA]
     if not clear:
-        return f"No clear difference between the arms was found in {outcome.name}."
+        said = [f"No clear difference between the arms was found in {outcome.name}."]
+        if nearly := [e.term.name for e in comparison.effects if e.test.p < ALPHA]:
+            said.append(f"The effect of {' and of '.join(nearly)} does not survive the correction.")
+        return " ".join(said)
     # An interaction qualifies the main effects, so it comes first.
     said = [_about_effect(outcome, effect, digits) for effect in clear[::-1]]
     if rest := [effect.term for effect in comparison.effects if effect not in clear]:

@@ -4,6 +4,7 @@ import pandas as pd
 
 from webshop.analysis.report import thresholds
 from webshop.analysis.report.jackknife import jackknifed
+from webshop.analysis.report.model_names import check_model
 from webshop.analysis.report.no_result import NoResult
 from webshop.analysis.report.sample import first_shops
 from webshop.analysis.report.variables import dummies, reversed_items
@@ -23,10 +24,9 @@ def model_table(rows: pd.DataFrame, design: Design) -> pd.DataFrame:
 def fit_model(model: str, table: pd.DataFrame, design: Design, *, jackknife: bool = True) -> Fit:
     """Statements are ordinal. An improper solution counts as no result."""
     if not model:
-        raise NoResult("The design states no structural model.")
+        raise NoResult("No structural model was given.")
+    check_model(model, design, list(table))
     observed = list(parse_model(model).observed)
-    if unknown := [name for name in observed if name not in table]:
-        raise NoResult(f"The model names {', '.join(unknown)}, which this study does not have.")
     complete = table[observed].dropna().infer_objects()
     if len(complete) < thresholds.FOR_A_MODEL:
         raise NoResult("Too few people have all of the model's variables.")

@@ -20,7 +20,7 @@ from webshop.views.desk.jobs import begin
 from webshop.views.desk.pages import act, page, study_or_404, typed
 
 FORMATS = {
-    "csv": ("CSV", "A file for each table, for R or Python."),
+    "csv": ("CSV", "A file for each table, for R or Python, with the R script of the report."),
     "xlsx": ("Excel", "One workbook, with a sheet for each table."),
     "sav": ("SPSS", "A file for each table, with variable and value labels."),
 }

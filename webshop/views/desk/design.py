@@ -7,6 +7,7 @@ from webshop.designs import design_toml, read_design, ready_made_steps
 from webshop.errors import UserError
 from webshop.models.studies import Study
 from webshop.studies.lifecycle import STILL_EDITABLE, change_design
+from webshop.studies.structural_model import model_warning
 from webshop.views.desk.design_form import DesignForm
 from webshop.views.desk.guard import desk
 from webshop.views.desk.pages import act, download, page, study_or_404, typed, uploaded
@@ -41,6 +42,7 @@ def study_design(name: str) -> ResponseReturnValue:
         study=study,
         form=form,
         fingerprint=fingerprint,
+        model_warning=model_warning(study) if study.state == "draft" else None,
         unsaved=unsaved,
         ready_made=ready_made_steps(),
     )

@@ -6,6 +6,7 @@ from webshop.catalogue.homes import WebAddress
 from webshop.designs.parts import Slug, Variable
 from webshop.designs.procedure import FLAGS, Code, Flag
 from webshop.language import NAMES
+from webshop.recommenders import ORDERS
 
 PATTERNS = {
     get_args(kind)[1].pattern: advice
@@ -20,13 +21,7 @@ JOINERS = {get_args(kind)[1].pattern: joiner for kind, joiner in ((Slug, "-"), (
 OPTIONS: dict[str, dict[str, str]] = {
     "languages": {str(code): name for code, name in NAMES.items()},
     "exclude": {flag: FLAGS[flag] for flag in get_args(Flag)},
-    "ranker": {
-        "easiest-first": "Easiest first, from the top",
-        "hardest-first": "Hardest first, from the top",
-        "tailored-easiest-first": "Easiest first, opened at the household's place",
-        "tailored-hardest-first": "Hardest first, opened at the household's place",
-        "expected-saving": "Largest expected saving first",
-    },
+    "ranker": ORDERS,
     "layout": {"list": "One list", "three-lists": "Three lists: easy, right for you, a challenge"},
     "method": {
         "blocks": "Permuted blocks, which keep the arms even",
@@ -88,6 +83,8 @@ WORDS = {
     "LikertScale.points": ("Points", ""),
     "LikertScale.lowest": ("Lowest point", "Empty for 'Not at all'."),
     "LikertScale.highest": ("Highest point", "Empty for 'Completely'."),
+    "LikertScale.validated_in": ("Validated in", "The publication that validates these statements, "
+                                 "for the report. Empty if none does."),
     "Statement": ("Statement", ""),
     "Statement.text": ("Text", ""),
     "Statement.reversed": ("Reversed", ""),

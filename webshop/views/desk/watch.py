@@ -12,6 +12,7 @@ from webshop.mail.transports import has_way_out
 from webshop.models.site import FRONT_STUDY, site_value
 from webshop.models.studies import materials
 from webshop.studies import exclusions, lifecycle
+from webshop.studies.structural_model import model_warning
 from webshop.views.current import settings
 from webshop.views.desk.guard import desk
 from webshop.views.desk.pages import act, page, study_or_404, typed, whole_number
@@ -48,6 +49,7 @@ def study(name: str) -> ResponseReturnValue:
         shut=why_shut(found, settings()),
         is_front=site_value(FRONT_STUDY) == name,
         provisional=materials(found.current_scale_id()).scale.provisional,
+        model_warning=model_warning(found) if found.state == "draft" else None,
         flow=flow(found),
         arrivals=arrivals(found),
     )
