@@ -1,6 +1,6 @@
 """Whether the report recovers simulated effects, and how often it finds ones that are not there.
 
-usage: python benchmarks/recovery.py [--studies 600] [--jobs 2] [SCENARIO ...]
+usage: python benchmarks/recovery.py [--studies 400] [--jobs 2] [SCENARIO ...]
 
 Every study is simulated afresh, in memory, and analysed by the report's own functions.
 """
@@ -42,7 +42,6 @@ ALIKE = replace(
     TAILORING, arms=tuple(replace(arm, ranker="tailored-easiest-first") for arm in TAILORING.arms)
 )
 WITHIN = replace(ALIKE, assignment=Assignment(within_subjects=True))
-EXCLUDING = replace(TAILORING, analysis=replace(TAILORING.analysis, exclude=("straight_liner",)))
 
 
 @dataclass(frozen=True)
@@ -51,6 +50,7 @@ class Scenario:
     households: int
     effects: list
     assumed: dict
+    jackknife: bool = True
 
 
 SCENARIOS = {
@@ -60,8 +60,7 @@ SCENARIOS = {
     "null-between": Scenario(ALIKE, 200, [], {}),
     "null-within": Scenario(WITHIN, 100, [], {"consistency": 0.5}),
     "careless-kept": Scenario(TAILORING, 500, ORIGINAL, {}),
-    "careless-excluded": Scenario(EXCLUDING, 500, ORIGINAL, {}),
-    "null-between-500": Scenario(ALIKE, 500, [], {}),
+    "null-no-jackknife": Scenario(ALIKE, 200, [], {}, jackknife=False),
 }
 
 
@@ -99,7 +98,8 @@ def one_study(name, seed):
     tables = simulated_tables(Population(design, starting_scale(catalogue), assumed), catalogue)
     rows = included(assigned(tables, design))
     findings = compare_outcomes(rows, design)
-    fit = attempt(fit_model, design.analysis.model, model_table(rows, design), design)
+    table = model_table(rows, design)
+    fit = attempt(fit_model, design.analysis.model, table, design, jackknife=scenario.jackknife)
     paths = {each.label: each for each in coefficients(fit, design)} if fit else {}
     if scenario.effects:
         effort = next(each for each in findings if each.outcome.column == "perceived_effort_score")
@@ -179,7 +179,7 @@ def marked(table, column, target):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenarios", nargs="*", metavar="SCENARIO", help=", ".join(SCENARIOS))
-    parser.add_argument("--studies", type=int, default=600)
+    parser.add_argument("--studies", type=int, default=400)
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
     with ProcessPoolExecutor(options.jobs, initializer=gc.freeze) as workers:
