@@ -95,7 +95,7 @@ def test_from_the_first_start_to_the_export(visit, live, household):
         rows = list(csv.DictReader(io.StringIO(files.read("participants.csv").decode("utf-8-sig"))))
     assert [row["exclusion_reason"] for row in rows] == ["That was me", "", "", ""]
     assert all(1 <= float(row["mood_score"]) <= 7 for row in rows)
-    for name in ("Measures", "Scale", "Accounts", "Log", "Log out"):
+    for name in ("Measures", "Scale", "Evaluate", "Accounts", "Log", "Log out"):
         press(name, page.locator("header"))
     assert faults == []
 

@@ -27,7 +27,7 @@ from webshop.jobs import background
 from webshop.views.strict_request import Fields
 
 pytestmark = pytest.mark.slow
-HELD_BACK = ("analyse", "export", "simulate", "plan", "recalibrate", "test")
+HELD_BACK = ("analyse", "evaluate", "export", "simulate", "plan", "recalibrate", "test")
 
 EXCHANGES = count()
 HUGE = "9" * 100_000
@@ -38,6 +38,7 @@ NOT_STORED = re.compile(
     r"\w+ (q|room|budget|effort|then)"  # say which page comes next
     r"|hidden confirmed-.*"  # counts only if it equals the amount that was queried
     r"|select (copy|who|outcome)"  # count only with a choice or size beside them
+    r"|textarea (yes|no|missing|ignore)|text sheet"  # say how to read a table that is not kept
 )
 FIELDS = [
     {"kind": "choice", "name": "pet", "text": "A pet?", "options": ["Cat", "Dog"]},

@@ -85,6 +85,7 @@ class Crawler:
                 ("design.toml", BUILTIN["advice"].read_bytes()),
                 ("codes.csv", b"code,arm\nP9,tailored-ascending\n"),
                 ("codes.csv", b"code\nP9\n"),
+                ("answers.csv", b"a,b,c,d,e\n" + b"1,0,1,0,1\n0,1,1,0,0\n" * 25),
             ],
             "logo": [("logo.png", picture())],
         }

@@ -9,6 +9,7 @@ from webshop.cli.analyse import analyse
 from webshop.cli.backup import backup, restore
 from webshop.cli.calibrate import calibrate
 from webshop.cli.catalogue import catalogue
+from webshop.cli.evaluate import evaluate
 from webshop.cli.export import export
 from webshop.cli.homes import homes
 from webshop.cli.participant import participant
@@ -37,7 +38,7 @@ class Commands(click.Group):
 
 SITE = [serve, demo, send_due, send_test, backup, restore, setup, account, log, run_job]
 STUDIES = [study, participant, power, simulate, export, analyse, summary]
-MATERIALS = [catalogue, homes, scale, calibrate]
+MATERIALS = [catalogue, homes, scale, calibrate, evaluate]
 
 
 @click.group(cls=Commands, commands=[*SITE, *STUDIES, *MATERIALS])

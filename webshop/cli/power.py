@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from webshop.cli.columns import aligned
 from webshop.cli.files import write_file
 from webshop.cli.instance import open_instance
 from webshop.cli.simulate import assumption_options
@@ -40,9 +41,9 @@ def power(
         )
     paragraphs = [
         f"{words.verdict(found)}\n{words.CAVEAT}",
-        _aligned(words.needs(found)),
+        aligned(words.needs(found)),
         "\n".join([words.correction(found), *words.differences(found)]),
-        _aligned(words.curve(found)),
+        aligned(words.curve(found)),
         "\n- ".join(["Assumed:", *words.assumptions(found)]),
     ]
     click.echo("\n\n".join(paragraphs))
@@ -50,8 +51,3 @@ def power(
         from webshop.simulation.planning.page import power_page
 
         write_file(out, power_page(study, found).encode())
-
-
-def _aligned(rows: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)

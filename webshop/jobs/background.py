@@ -45,8 +45,8 @@ def result_file(job: Job, settings: Settings) -> Path:
     return settings.instance / RESULTS / result_name(task.study, job.id, task.result_suffix)
 
 
-def start_job(task: Task, settings: Settings) -> Job:
-    """A double click gets the job that the first click started."""
+def start_job(task: Task, settings: Settings, given: bytes = b"") -> Job:
+    """A double click gets the job that the first click started. `given` is its standard input."""
     with transaction():
         lock_site()
         unfinished = db.session.scalars(select(Job).where(Job.outcome.is_(None)))
@@ -60,9 +60,9 @@ def start_job(task: Task, settings: Settings) -> Job:
     process = subprocess.Popen(
         [*WATTNEXT, "run-job", str(job.id)],
         env=os.environ | settings.as_environment(),
-        stdin=subprocess.DEVNULL,
+        stdin=subprocess.PIPE,
     )
-    Thread(target=process.wait, daemon=True).start()
+    Thread(target=process.communicate, args=(given,), daemon=True).start()
     return job
 
 

@@ -1,6 +1,7 @@
 """The long work that the desk can ask for. Each is what a command does."""
 
 import shutil
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import ClassVar
@@ -96,4 +97,27 @@ class Recalibrate(Work, frozen=True):
         return f"Version {version.id} is {version.origin}."
 
 
-Task = Analyse | Export | Simulate | PlanSize | Recalibrate
+class Evaluate(Work, frozen=True):
+    """Its sample comes on standard input, so that no disk or database ever holds it."""
+
+    file_name: str
+    digest: str  # of the sample, to tell a double click from another table
+    study: None = None
+
+    @property
+    def title(self) -> str:
+        return f"Comparing recommenders on {self.file_name}"
+
+    def run(self, progress: Progress, result: Path) -> str:
+        from webshop.analysis.evaluation.folds import cross_validate
+        from webshop.analysis.evaluation.page import evaluation_page
+        from webshop.analysis.evaluation.sample import Sample
+        from webshop.analysis.evaluation.words import verdict
+
+        sample = Sample.unpack(sys.stdin.buffer.read())
+        results = cross_validate(sample.answers, progress=progress)
+        result.write_text(evaluation_page(sample, results), "utf-8")
+        return verdict(results)
+
+
+Task = Analyse | Export | Simulate | PlanSize | Recalibrate | Evaluate

@@ -4,7 +4,7 @@ from flask import abort, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from webshop.jobs.background import is_running, result_file, start_job, task_of
-from webshop.jobs.tasks import Task
+from webshop.jobs.tasks import Evaluate, Task
 from webshop.models.database import db, transaction
 from webshop.models.desk import Job, log
 from webshop.models.studies import study_named
@@ -15,8 +15,8 @@ from webshop.views.desk.pages import page, standalone
 JOB = "/jobs/<int(max=2000000000):number>"
 
 
-def begin(task: Task) -> ResponseReturnValue:
-    return redirect(url_for("desk.job", number=start_job(task, settings()).id), 303)
+def begin(task: Task, given: bytes = b"") -> ResponseReturnValue:
+    return redirect(url_for("desk.job", number=start_job(task, settings(), given).id), 303)
 
 
 @desk.get(JOB)
@@ -30,6 +30,7 @@ def job(number: int) -> ResponseReturnValue:
         task=task,
         running=is_running(found),
         has_result=bool(found.outcome) and result_file(found, settings()).exists(),
+        back="desk.evaluate" if isinstance(task, Evaluate) else "desk.scale",
         **({"study": study} if study else {}),
     )
 
@@ -45,7 +46,7 @@ def job_result(number: int) -> ResponseReturnValue:
     if path.suffix == ".zip" and request.method == "GET":  # HEAD downloads nothing
         with transaction():
             log("downloaded an export", name)
-    saved_as = f"{name}-{found.started_at:%Y-%m-%d}{path.suffix}"
+    saved_as = f"{name or 'recommenders'}-{found.started_at:%Y-%m-%d}{path.suffix}"
     response = send_file(path, as_attachment=True, download_name=saved_as)
     response.headers["Cache-Control"] = "no-store"
     return response

@@ -1,0 +1,1 @@
+"""Recommenders compared offline, on a table of people x items."""
