@@ -100,7 +100,8 @@ def test_als_scores_a_newcomer_as_implicit_would():
 
 def test_factors_recovers_the_item_vectors_and_its_chances_come_true():
     answers = with_tastes(6000, 12, unasked=0.3)
-    model = LEARNERS["factors"].fit(answers[:3000], {"factors": 2, "shrinkage": 0.03})
+    hardly_shrunk = {"factors": 2, "shrinkage": 0.03, "prior_people": 3.0}
+    model = LEARNERS["factors"].fit(answers[:3000], hardly_shrunk)
     angle = np.linspace(0, 2 * np.pi, 12, endpoint=False)
     true = np.cos(angle[:, None] - angle) * 1.3**2 / (1.3**2 + 1)
     assert model.vectors @ model.vectors.T == pytest.approx(true, abs=0.08)

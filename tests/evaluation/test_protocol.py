@@ -47,19 +47,30 @@ def test_without_personal_tastes_nothing_beats_popularity_even_by_cheating():
 def test_with_personal_tastes_the_factor_models_win():
     results = cross_validate(ANSWERS, trials=0)
     found = {name: result.metrics for name, result in results.items()}
-    assert found["rasch"]["auc"] == pytest.approx(found["popular"]["auc"], abs=0.005)
     assert min(found["als"]["auc"], found["factors"]["auc"]) > found["popular"]["auc"] + 0.1
     assert found["factors"][LOG_LOSS] < found["popular"][LOG_LOSS] - 0.1
     assert found["als"][LOG_LOSS] is None
     assert "has the highest AUC" in words.verdict(results)
 
 
+def test_a_model_that_only_shifts_a_persons_scores_ties_with_popularity():
+    def shifting(training, _settings, _seed):
+        popular = LEARNERS["popular"].fit(training)
+        return Scorer(lambda shown: popular.scores(shown) + (shown == 0).sum(axis=1)[:, None])
+
+    learners = {"popular": LEARNERS["popular"], "shifting": Learner("", shifting, False)}
+    popular, shifted = (each.metrics for each in cross_validate(ANSWERS, learners).values())
+    for metric in ("auc", "precision_at_5", "precision_at_10", "ndcg_at_10"):
+        assert shifted[metric] == pytest.approx(popular[metric])
+
+
 def test_tuning_and_fitting_never_see_the_fold_that_is_tested():
-    answers = (np.arange(1, 61)[:, None] >> np.arange(7) & 1).astype(float)  # a row is its number
+    number_in_bits = np.arange(1, 61)[:, None] >> np.arange(7) & 1
+    answers = np.hstack([number_in_bits, np.ones((60, 5)), np.zeros((60, 5))])
     fitted, steps = [], []
 
     def spy(training, settings, _seed):
-        fitted.append({int(row @ 2 ** np.arange(7)) for row in training})
+        fitted.append({int(row[:7] @ 2 ** np.arange(7)) for row in training})
         popular = LEARNERS["popular"].fit(training)
         return Scorer(lambda shown: popular.scores(shown) * (1 if settings["way"] > 1 else -1))
 
@@ -97,7 +108,7 @@ def test_the_metrics_on_a_worked_example():
     answers = np.array([[1, 0, 1, 0, 0, np.nan]])
     yes, no = answers == 1, answers == 0
     assert metrics.auc(scores[None], yes, no) == pytest.approx([4.5 / 6])
-    items, filled = metrics.top_lists(scores, yes | no, np.array([[0, 0, 0.2, 0.1, 0, 0]]))
+    items, filled = metrics.top_lists(scores[None], yes, no, np.array([[0, 0, 0.2, 0.1, 0, 0]]))
     assert items[filled].tolist() == [0, 1, 3, 2, 4]
     hits = np.take_along_axis(yes, items, axis=1)
     assert (metrics.precision(hits, 5), metrics.precision(hits, 10)) == (0.4, 0.2)

@@ -288,7 +288,8 @@ def exchange(port, line, headers, content=b""):
         with suppress(ConnectionError):  # the server may answer before it has read it all
             connection.sendall("\r\n".join([*head, "", ""]).encode("latin-1") + content)
             if int(str(headers.get("Content-Length") or 0).strip("-x")) > len(content):
-                connection.shutdown(socket.SHUT_WR)
+                with suppress(OSError):  # and may have hung up by now
+                    connection.shutdown(socket.SHUT_WR)
         reply = HTTPResponse(connection, method=line.split()[0])
         try:
             reply.begin()

@@ -73,7 +73,7 @@ def test_on_shuffled_rebl_no_tuned_model_beats_popularity(rebl):
 
 def test_the_json_and_the_table_agree_however_the_file_was_saved(local_site, tmp_path):
     (plain := tmp_path / "plain.csv").write_bytes(as_csv(ANSWERS))
-    padded = np.pad(ANSWERS, (0, 1), constant_values=np.nan)
+    padded = np.pad(ANSWERS[::-1], (0, 1), constant_values=np.nan)
     (french := tmp_path / "french.csv").write_bytes(as_csv(padded, ("non", "oui"), ";"))
     found = evaluated(plain)
     assert list(found) == list(LEARNERS)
@@ -86,7 +86,7 @@ def test_the_json_and_the_table_agree_however_the_file_was_saved(local_site, tmp
     assert not local_site.settings.instance.exists()
 
 
-def test_the_desk_runs_it_once_and_keeps_only_the_result(site):
+def test_the_desk_runs_it_once_and_keeps_only_the_result(site, tmp_path):
     def upload():
         file = (BytesIO(as_csv(ANSWERS)), "street.csv")
         return desk.open("/desk/evaluate").press("evaluate", file=file).url
@@ -97,7 +97,8 @@ def test_the_desk_runs_it_once_and_keeps_only_the_result(site):
     assert "has the highest AUC" in desk.wait().page.main.text
     result = desk.client.get(f"{job}/result?download=1", buffered=True)
     assert "filename=recommenders-" in result.headers["Content-Disposition"]
-    expected = cross_validate(ANSWERS, {"popular": LEARNERS["popular"]})["popular"].metrics["auc"]
+    (same := tmp_path / "same.csv").write_bytes(as_csv(ANSWERS))
+    expected = evaluated(same)["factors"]["auc"]
     assert f"<td>{expected:.3f}</td>" in result.text and "street.csv: 80 people" in result.text
     files = [path for path in site.settings.instance.rglob("*") if path.is_file()]
     assert not any(b"person79" in path.read_bytes() for path in files)

@@ -90,9 +90,7 @@ def _rank(
     for fifth, hidden in enumerate(fifths_of_yeses(answers, random)):
         turns, lots = random.integers(FOLDS, size=no.shape), random.random(no.shape)
         scores = blind_scores(model, np.where(hidden, np.nan, answers), turns, no)
-        # One list needs one score an item. A hidden yes takes it from a random turn, as a no does.
-        in_own_turn = np.take_along_axis(scores, turns[None], axis=0)[0]
-        items, filled = metrics.top_lists(in_own_turn, hidden | no, lots)
+        items, filled = metrics.top_lists(scores, hidden, no, lots)
         hits = np.take_along_axis(hidden, items, axis=1)
         counts = hidden.any(axis=1) & no.any(axis=1)
         listed[fifth, items[filled & counts[:, None]]] = True

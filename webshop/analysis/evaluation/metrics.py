@@ -25,10 +25,21 @@ def auc(scores: Floats, yes: Bools, no: Bools) -> Floats:
     return ratio(wins.sum(axis=0), (yeses * no.sum(axis=2)).sum(axis=0))
 
 
-def top_lists(scores: Floats, candidates: Bools, lots: Floats) -> tuple[Indices, Bools]:
-    """Each person's first ten, with ties settled by lot, and which of those places are filled."""
-    items = np.lexsort((lots, np.where(candidates, -scores, np.inf)))[:, :LENGTH]
-    return items, np.take_along_axis(candidates, items, axis=1)
+def top_lists(scores: Floats, yes: Bools, no: Bools, lots: Floats) -> tuple[Indices, Bools]:
+    """Each person's first ten, with ties settled by lot, and which of those places are filled.
+
+    `scores` is turns x people x items: a yes has one in every turn, and a no in one. Scores shift
+    from turn to turn, so a no comes after as many yeses as beat it in its own, as for the AUC.
+    """
+    order = np.lexsort((np.broadcast_to(lots, scores.shape), -scores))  # NaN goes last
+    yeses_so_far = np.take_along_axis(yes[None], order, axis=2).cumsum(axis=2)
+    beaten_by = np.take_along_axis(yeses_so_far, order.argsort(axis=2), axis=2)
+    beaten_by = np.where(np.isnan(scores), 0, beaten_by).sum(axis=0)
+    score = np.where(yes, scores.mean(axis=0), np.nansum(scores, axis=0))
+    among_yeses = np.lexsort((lots, np.where(yes, -score, np.inf))).argsort(axis=1)
+    place = np.select([yes, no], [among_yeses + 0.5, beaten_by], np.inf)
+    items = np.lexsort((lots, -score, place))[:, :LENGTH]
+    return items, np.take_along_axis(yes | no, items, axis=1)
 
 
 def precision(hits: Bools, length: int) -> Floats:

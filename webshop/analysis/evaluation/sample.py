@@ -41,7 +41,9 @@ def sample_of(name: str, read: Answers) -> Sample:
         notes.append(f"People left out, as they answered nothing: {silent:,}.")
     used = given.of_items(given.item_answers > 0).of_people(given.answered > 0)
     _check_size(name, used)
-    return Sample(name, np.where(used.asked, used.yes, np.nan), notes)
+    # In a fixed order, so that sorting a spreadsheet does not change the folds.
+    answers = np.where(used.asked, used.yes, np.nan)[:, np.argsort(used.items)]
+    return Sample(name, answers[np.lexsort(answers.T)], notes)
 
 
 def _check_size(name: str, responses: Responses) -> None:

@@ -61,13 +61,14 @@ def figures(results: Results) -> list[list[str]]:
 
 
 def by_metric(results: Results) -> list[list[str]]:
-    return [list(column) for column in zip(*figures(results), strict=True)]
+    (_, *names), *rows = map(list, zip(*figures(results), strict=True))
+    return [["Metric", *names], *rows]
 
 
 def differences(results: Results) -> list[list[str]]:
     def row(result: Result) -> list[str]:
         leads = (result.lead_over(results[BASELINE], key) for key in COMPARED)
-        return [f"{lead[0]:+z.3f} ± {lead[1]:.3f}" if lead else "-" for lead in leads]
+        return [f"{lead[0]:+z.3f} ±{lead[1]:.3f}" if lead else "-" for lead in leads]
 
     rows = ([name, *row(result)] for name, result in results.items() if name != BASELINE)
     return [[f"Against {BASELINE}", *(HEADINGS[key] for key in COMPARED)], *rows]

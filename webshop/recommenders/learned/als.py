@@ -46,8 +46,17 @@ def train(answers: Floats, settings: Settings, seed: int) -> Als:
             random_state=seed,
         )
         fitted.fit(csr_matrix(cells.astype(np.float32)), show_progress=False)
-    typical = fitted.user_factors.mean(axis=0, dtype=float)
-    return Als(fitted.item_factors.astype(float), typical, weight, regularisation)
+    people, vectors = fitted.user_factors.astype(float), fitted.item_factors.astype(float)
+    # One penalty for all would pull a seldom asked item to zero, which is "no". So such an item's
+    # last step is taken again, with a penalty in proportion to its answers.
+    asked = ~np.isnan(answers)
+    counts = asked.sum(axis=0)
+    for item in np.flatnonzero((counts > 0) & (counts < counts.max())):
+        who, yes = people[asked[:, item]], answers[asked[:, item], item]
+        penalty = regularisation * counts[item] / counts.max() * np.eye(people.shape[1])
+        gram = who.T * np.where(yes, weight, 1) @ who
+        vectors[item] = np.linalg.solve(gram + penalty, weight * yes @ who)
+    return Als(vectors, people.mean(axis=0), weight, regularisation)
 
 
 LEARNER = Learner(

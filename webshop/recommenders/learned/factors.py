@@ -13,7 +13,7 @@ import numpy as np
 
 from rasch.model import Floats
 from webshop.recommenders.learned.learner import Learner, Setting, Settings
-from webshop.recommenders.learned.moments import covariances, shares
+from webshop.recommenders.learned.moments import cross_products, shares
 
 LEAST_NOISE = 0.15
 FACTORING_ROUNDS = 6
@@ -72,7 +72,7 @@ class Factors:
 
 def train(answers: Floats, settings: Settings, _seed: int) -> Factors:
     threshold = np.array([NormalDist().inv_cdf(share) for share in shares(answers)])
-    related = _tetrachoric(covariances(answers, settings["doubters"]), threshold)
+    related = _tetrachoric(_covariances(answers, threshold, settings["prior_people"]), threshold)
     size, explained = min(int(settings["factors"]), len(related)), np.full(len(related), 0.5)
     explained[np.isnan(answers).all(axis=0)] = 0
     for _ in range(FACTORING_ROUNDS):  # principal axes
@@ -83,6 +83,20 @@ def train(answers: Floats, settings: Settings, _seed: int) -> Factors:
     vectors = axes * np.sqrt(np.maximum(values - settings["shrinkage"], 0))
     too_long = np.maximum((vectors**2).sum(axis=1) / (1 - LEAST_NOISE), 1)
     return Factors(threshold, vectors / np.sqrt(too_long)[:, None])
+
+
+def _covariances(answers: Floats, threshold: Floats, prior_people: float) -> Floats:
+    """As if that many more people had shown each pair to be as related as the average pair.
+
+    So where few answered the same two items, it falls back on one ability, as in Rasch's model.
+    """
+    products, people = cross_products(answers)
+    density = np.exp(-(threshold**2) / 2) / math.sqrt(2 * math.pi)
+    slope = np.outer(density, density)  # of a covariance, in its latent correlation
+    pairs = np.triu_indices(len(slope), 1)
+    average = products[pairs].sum() / ((people * slope)[pairs].sum() + 1)
+    found: Floats = (products + prior_people * average * slope) / (people + prior_people)
+    return found
 
 
 def _tetrachoric(covariance: Floats, threshold: Floats) -> Floats:
@@ -104,6 +118,6 @@ LEARNER = Learner(
     settings={
         "factors": Setting(16, 1, 32),
         "shrinkage": Setting(0.3, 0.03, 3.0),
-        "doubters": Setting(30.0, 3.0, 1000.0),
+        "prior_people": Setting(100.0, 3.0, 1000.0),
     },
 )

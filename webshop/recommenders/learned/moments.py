@@ -11,16 +11,16 @@ def shares(answers: Floats) -> Floats:
     return found
 
 
-def covariances(answers: Floats, doubters: float = 1) -> Floats:
-    """Each pair as if `doubters` more people had answered both, and shown no relation."""
+def cross_products(answers: Floats) -> tuple[Floats, Floats]:
+    """For each pair, the sum of its centred products, and how many people answered both."""
     asked = (~np.isnan(answers)).astype(float)
     centred = np.nan_to_num(answers - shares(answers))
-    found: Floats = centred.T @ centred / (asked.T @ asked + doubters)
-    return found
+    return centred.T @ centred, asked.T @ asked
 
 
 def correlations(answers: Floats) -> Floats:
     share = shares(answers)
     sd = np.sqrt(share * (1 - share))
-    found: Floats = np.clip(covariances(answers) / np.outer(sd, sd), -1, 1)
+    products, people = cross_products(answers)
+    found: Floats = np.clip(products / (people + 1) / np.outer(sd, sd), -1, 1)
     return found
