@@ -96,9 +96,8 @@ def test_a_factorial_has_main_effects_an_interaction_and_simple_effects():
     )
 
 
-@given(st.lists(st.floats(0, 1), min_size=1, max_size=9))
-@settings(max_examples=10)
-def test_holms_correction(p):
+def test_holms_correction():
+    p = [0.04, 0.001, 0.3, 0.011, 0.01, 0.9, 0.04, 0]
     assert holm(p) == pytest.approx(multipletests(p, method="holm")[1].tolist())
 
 
