@@ -1,32 +1,23 @@
 """A scale from a file of answers."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
 import click
 
+from webshop.cli.options import together
+
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 sheet_option = click.option("--sheet", help="Which sheet, where a workbook has several tables.")
-
-
-def answer_options(command: Callable[..., None]) -> Callable[..., None]:
-    """How to read a table of answers."""
-    options = [
-        click.option("--yes", multiple=True, metavar="VALUE", help="A value that means yes."),
-        click.option("--no", multiple=True, metavar="VALUE", help="A value that means no."),
-        click.option(
-            "--missing", multiple=True, metavar="VALUE", help="A value that means missing."
-        ),
-        click.option(
-            "--ignore", multiple=True, metavar="COLUMN", help="A column that is not an item."
-        ),
-        sheet_option,
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+# How to read a table of answers.
+answer_options = together(
+    click.option("--yes", multiple=True, metavar="VALUE", help="A value that means yes."),
+    click.option("--no", multiple=True, metavar="VALUE", help="A value that means no."),
+    click.option("--missing", multiple=True, metavar="VALUE", help="A value that means missing."),
+    click.option("--ignore", multiple=True, metavar="COLUMN", help="A column that is not an item."),
+    sheet_option,
+)
 
 
 @click.command()

@@ -1,6 +1,5 @@
 """How many households a study needs."""
 
-import sys
 from pathlib import Path
 
 import click
@@ -8,6 +7,7 @@ import click
 from webshop.cli.columns import aligned
 from webshop.cli.files import write_file
 from webshop.cli.instance import open_instance
+from webshop.cli.progress import progress_bar
 from webshop.cli.simulate import assumption_options
 
 
@@ -35,10 +35,8 @@ def power(
     open_instance()
     values: dict[str, object] = {name: value for name, value in given.items() if value is not None}
     assumed = read_assumptions(find_study(study).design, values, list(effect))
-    with click.progressbar(length=100, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-        found = plan_study(
-            study, Question(assumed, outcome, term), lambda done, _: bar.update(done - bar.pos)
-        )
+    with progress_bar() as progress:
+        found = plan_study(study, Question(assumed, outcome, term), progress)
     paragraphs = [
         f"{words.verdict(found)}\n{words.CAVEAT}",
         aligned(words.needs(found)),

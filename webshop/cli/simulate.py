@@ -1,13 +1,13 @@
 """Simulated households: in a study, or in a throw-away site."""
 
-import sys
-from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
 from webshop.cli.instance import open_instance
+from webshop.cli.options import together
+from webshop.cli.progress import progress_bar
 from webshop.cli.site import port_option, run_site
 
 SHARE = click.FloatRange(0, 1)
@@ -19,7 +19,7 @@ ORIGINAL = [  # Willemsen (2017), slide 54
 # Slide 56 gives these two a direction only. The sizes are our assumptions.
 ASSUMED = ["perceived_support:chosen=0.2", "perceived_support:difficulty=-0.3"]
 DEMO = {"tailoring": (300, ORIGINAL + ASSUMED), "advice": (40, [])}
-ASSUMPTIONS = [
+assumption_options = together(
     click.option("--seed", type=int, help="The same seed gives the same data. Default 1."),
     click.option(
         "--effect",
@@ -38,13 +38,7 @@ ASSUMPTIONS = [
     click.option(
         "--consistency", type=SHARE, help="Within subjects: a trait's correlation. Default 0."
     ),
-]
-
-
-def assumption_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(ASSUMPTIONS):
-        command = option(command)
-    return command
+)
 
 
 @click.command()
@@ -96,10 +90,8 @@ def _fill(name: str, values: dict[str, object], effects: list[str]) -> None:
     from webshop.studies.lifecycle import find_study
 
     assumed = read_assumptions(find_study(name).design, values, effects)
-    with click.progressbar(
-        length=assumed.households, file=sys.stderr, hidden=not sys.stderr.isatty()
-    ) as bar:
-        fill.simulate(name, assumed, lambda _done, _total: bar.update(1))
+    with progress_bar() as progress:
+        fill.simulate(name, assumed, progress)
     click.echo(
         f"'{name}' now holds {assumed.households:,} SIMULATED households, and admits no real ones."
     )

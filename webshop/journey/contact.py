@@ -8,12 +8,13 @@ from sqlalchemy import bindparam, delete, select, true
 from webshop.journey.trials import changing
 from webshop.language import Language
 from webshop.mail import outbox
-from webshop.models.address_uses import AddressUse, fingerprint
+from webshop.models.address_uses import AddressUse
 from webshop.models.database import db, now
 from webshop.models.outbox import MailKind
 from webshop.models.participants import Address, Participant, Trial, new_code, new_token
 from webshop.models.records import FollowUp
 from webshop.models.scrub import scrub
+from webshop.models.site import fingerprint
 from webshop.models.wishes import WishKind, note_wish
 
 # Brief, because the next person at this browser must not see or redirect the address.

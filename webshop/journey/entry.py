@@ -1,6 +1,5 @@
 """Who may come in: the state of the study, and the link or id that a household comes with."""
 
-import hmac
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -8,7 +7,6 @@ from datetime import timedelta
 from enum import Enum, auto
 from unicodedata import normalize
 
-from flask import current_app
 from sqlalchemy import func, select
 
 from webshop.journey.trials import changing
@@ -16,6 +14,7 @@ from webshop.mail.links import public_host, site_url
 from webshop.models.database import db, now
 from webshop.models.participants import Invitation, Participant, Trial
 from webshop.models.plans import marks
+from webshop.models.site import fingerprint
 from webshop.models.studies import Study
 from webshop.settings import Settings
 
@@ -100,10 +99,7 @@ def identify(study: Study, query: Mapping[str, str]) -> Entry | Refusal:
 
 def link_key(study: Study, purpose: str) -> str:
     """Says nothing of what it is for, and cannot be guessed from the study's other links."""
-    message = f"{study.name} {study.created_at.isoformat()} {purpose}"
-    return hmac.new(str(current_app.secret_key).encode(), message.encode(), "sha256").hexdigest()[
-        :12
-    ]
+    return fingerprint(purpose, f"{study.name} {study.created_at.isoformat()}")[:12]
 
 
 def move_to_browser(trial: Trial, browser_key: str, entry: Entry) -> bool:

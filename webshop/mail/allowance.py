@@ -1,7 +1,8 @@
 """Anyone can type anyone's address, so one mailbox gets only so much mail."""
 
-from webshop.models.address_uses import fingerprint, note_use, uses_by_day
+from webshop.models.address_uses import note_use, uses_by_day
 from webshop.models.database import now
+from webshop.models.site import fingerprint
 
 A_DAY, A_MONTH = 5, 10  # of each kind
 

@@ -4,8 +4,7 @@ from urllib.parse import urlsplit
 
 from flask import current_app, g
 
-from webshop.models.address_uses import fingerprint
-from webshop.models.site import SERVED_URL, site_value
+from webshop.models.site import SERVED_URL, fingerprint, site_value
 from webshop.settings import Settings, is_loopback
 
 

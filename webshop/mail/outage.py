@@ -39,7 +39,7 @@ def note_outage(reason: str) -> None:
 
 
 def end_pause() -> None:
-    """After a restart or a test mail, the settings may have been put right."""
+    """After a restart, the settings may have been put right."""
     with transaction():
         if outage := current_outage():
             _store(Outage(outage.reason, outage.since, 0, now()))

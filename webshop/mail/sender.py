@@ -61,7 +61,7 @@ def send_due(settings: Settings) -> Round:
 def send_unless_busy(settings: Settings, may_go_on: Callable[[], bool]) -> None:
     """For the scheduler, which waits for no other sender and lets a troubled server rest."""
     this = Round(settings, may_go_on, retries_too=True)
-    if has_way_out(settings) and this.has_work():
+    if this.has_work() and has_way_out(settings):
         with sending_turn() as mine:
             if mine and not ((outage := current_outage()) and outage.is_pausing):
                 _send_all(this, mine)

@@ -1,9 +1,7 @@
 """How often an address was used lately, known only by a keyed hash."""
 
-import hmac
 from datetime import date, timedelta
 
-from flask import current_app
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -18,11 +16,6 @@ class AddressUse(Base):
     fingerprint: Mapped[str] = mapped_column(primary_key=True)
     day: Mapped[date] = mapped_column(primary_key=True)
     times: Mapped[int]
-
-
-def fingerprint(address: str, purpose: str) -> str:
-    key, message = str(current_app.secret_key).encode(), f"{purpose} {address}".encode()
-    return hmac.new(key, message, "sha256").hexdigest()[:16]
 
 
 def uses_by_day(fingerprint: str) -> dict[date, int]:

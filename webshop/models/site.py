@@ -1,5 +1,8 @@
 """The few values that every process of a site must share."""
 
+import hmac
+
+from flask import current_app
 from sqlalchemy.orm import Mapped, mapped_column
 
 from webshop.models.database import Base, db
@@ -29,6 +32,12 @@ def site_value(name: str) -> str | None:
 
 def set_site_value(name: str, value: str) -> None:
     db.session.merge(SiteValue(name=name, value=value))
+
+
+def fingerprint(value: str, scope: str) -> str:
+    """A hash keyed with the site's secret. Stored data and links depend on it staying the same."""
+    key, message = str(current_app.secret_key).encode(), f"{scope} {value}".encode()
+    return hmac.new(key, message, "sha256").hexdigest()[:16]
 
 
 def lock_site() -> None:

@@ -4,9 +4,9 @@ from enum import StrEnum
 
 from sqlalchemy.orm import Mapped, mapped_column
 
-from webshop.models.address_uses import fingerprint
 from webshop.models.database import Base, db
 from webshop.models.participants import Participant
+from webshop.models.site import fingerprint
 
 
 class WishKind(StrEnum):
