@@ -30,6 +30,7 @@ from webshop.cli.simulate import ORIGINAL
 from webshop.designs import BUILTIN, read_design
 from webshop.designs.procedure import Assignment
 from webshop.designs.schema import Design
+from webshop.recommenders.listing import Stock
 from webshop.simulation.assumptions import read_assumptions
 from webshop.simulation.respondent import LOADING, Population
 from webshop.simulation.tables import simulated_tables
@@ -95,7 +96,9 @@ def one_study(name, seed):
     scenario, catalogue = SCENARIOS[name], builtin_catalogue()
     design, values = scenario.design, {"households": scenario.households, "seed": seed}
     assumed = read_assumptions(design, values | scenario.assumed, scenario.effects)
-    tables = simulated_tables(Population(design, starting_scale(catalogue), assumed), catalogue)
+    tables = simulated_tables(
+        Population(design, Stock(catalogue, starting_scale(catalogue)), assumed)
+    )
     rows = included(assigned(tables, design))
     findings = compare_outcomes(rows, design)
     table = model_table(rows, design)

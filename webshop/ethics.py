@@ -4,7 +4,7 @@ from flask import render_template
 
 from webshop.designs.procedure import FLAGS
 from webshop.exports.participants import trial_tables
-from webshop.exports.records import LONG_TABLES
+from webshop.exports.records import long_tables
 from webshop.journey.contact import choose_language
 from webshop.journey.retention import address_kept_for
 from webshop.language import Language
@@ -36,7 +36,7 @@ def ethics_pack(study: Study, settings: Settings) -> str:
         design=design,
         catalogue=catalogue,
         mails=mails,
-        tables=[trial_tables(design, [catalogue.homes])[0], *LONG_TABLES],
+        tables=[trial_tables(design, [catalogue.homes])[0], *long_tables(design)],
         flags=FLAGS,
         address_days=address_kept_for(design).days,
         fingerprint_days=address_uses.KEPT.days,

@@ -18,6 +18,12 @@ EFFORTS = {
     "diy": later("A DIY job"),
     "installer": later("For an installer"),
 }
+SHORT_EFFORTS = {
+    "habit": later("Habit"),
+    "quick": later("Quick"),
+    "diy": later("DIY"),
+    "installer": later("Installer"),
+}
 ROOMS = {
     "whole-home": later("The whole home"),
     "living-room": later("Living room"),
@@ -38,6 +44,40 @@ LISTS = {
     "easy": (later("Easy wins"), later("The ones you are most likely to do"), "zap"),
     "right": (later("Right for you"), later("A bit more work, and within your reach"), "target"),
     "challenge": (later("A challenge"), later("For when you want to go further"), "mountain"),
+}
+ATTRIBUTES = {
+    "saving": (later("A lower bill"), later("Saves"), "piggy-bank"),
+    "cost": (later("Little to pay up front"), later("Costs"), "wallet"),
+    "payback": (later("Earning it back soon"), later("Payback"), "hourglass"),
+    "effort": (later("Little effort"), later("Effort"), "feather"),
+    "comfort": (later("A comfortable home"), later("Comfort"), "armchair"),
+    "climate": (later("Less CO₂"), later("CO₂"), "leaf"),
+}
+WEIGHTS = {"0": later("Not"), "1": later("A bit"), "2": later("Quite"), "3": later("Very")}
+COMFORT = {"less": later("Less"), "same": later("Same"), "more": later("More")}
+RATINGS = {
+    "5": later("Very much"),
+    "4": later("Quite a lot"),
+    "3": later("So-so"),
+    "2": later("Not much"),
+    "1": later("Not at all"),
+}
+SINCE = {
+    "1": later("This week"),
+    "2": later("This month"),
+    "3": later("This year"),
+    "4": later("Longer ago"),
+    "0": later("Never"),
+}
+TAGS = {
+    "large": later("A large saving"),
+    "free": later("Costs nothing"),
+    "cheap": later("Costs little"),
+    "costly": later("An investment"),
+    "soon": later("Pays back soon"),
+    "slow": later("Pays back slowly"),
+    "more-comfort": later("More comfort"),
+    "less-comfort": later("Less comfort"),
 }
 STATUSES = {
     "before": later("I did this before my visit"),

@@ -64,6 +64,22 @@ def payback(measures: list[Measure], home: Home) -> str:
     return _("Pays back in %(low)s to %(high)s years", low=round(soonest), high=ceil(latest))
 
 
+def middle_cost(measure: Measure, home: Home) -> str:
+    price = savings.middle_cost(measure, home)
+    return money(price, home.homes) if price else _("free")
+
+
+def middle_payback(measure: Measure, home: Home) -> str:
+    """For a narrow column."""
+    price = savings.middle_cost(measure, home)
+    years = savings.payback_years(price, savings.saving_of(measure, home))
+    if not price:
+        return _("At once")
+    too_long = years > LONGEST_PAYBACK_YEARS
+    shown = f"{LONGEST_PAYBACK_YEARS}+" if too_long else "<1" if years < 1 else round(years)
+    return _("%(years)s yr", years=shown)
+
+
 def both_sides(saving: savings.Saving, home: Home) -> str:
     """What goes down and what goes up, or where generated power goes. Empty if neither happens."""
     sentences = []

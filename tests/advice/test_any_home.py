@@ -13,11 +13,12 @@ from webshop.catalogue.home import HomeAnswers, own_home
 from webshop.catalogue.savings import cost, counted, plan_saving
 from webshop.catalogue.scale import starting_scale
 from webshop.recommenders import RANKERS, three_lists
-from webshop.recommenders.listing import Profile
+from webshop.recommenders.listing import Profile, Stock
 from webshop.recommenders.prospects import prospects
 
 CATALOGUE = builtin_catalogue()
 HOMES, MEASURES, SCALE = CATALOGUE.homes, CATALOGUE.by_id, starting_scale(CATALOGUE)
+STOCK = Stock(CATALOGUE, SCALE)
 # Written out here, apart from the catalogue's own columns.
 BOILER = {"boiler-flow-60", "boiler-eco-mode", "condensing-boiler"}
 NEW_HEATING = {"heat-pump", "hybrid-heat-pump", "heat-pump-water-heater"}
@@ -117,7 +118,7 @@ def test_a_typed_yearly_use_is_what_the_home_uses(home):
 def test_nothing_that_cannot_apply_or_could_harm_is_listed(home, ability, ranker, done):
     said = home.answers
     profile = Profile(ability, frozenset(MEASURES.keys() - offered(home, done)), home)
-    listing = RANKERS[ranker](profile, CATALOGUE, SCALE, 5)
+    listing = RANKERS[ranker].rank(profile, STOCK, 5)
     lists = three_lists.deal(listing, profile, prospects(profile, CATALOGUE, SCALE))
     listed = [measure for each in lists.values() for measure in each]
     assert sorted(listed) == sorted(offered(home, done))

@@ -14,7 +14,8 @@ from webshop.catalogue.scale import starting_scale
 from webshop.cli.simulate import ASSUMED, ORIGINAL
 from webshop.designs import BUILTIN, read_design
 from webshop.designs.procedure import Assignment
-from webshop.models.studies import materials
+from webshop.models.spaces import stock
+from webshop.recommenders.listing import Stock
 from webshop.simulation.assumptions import read_assumptions
 from webshop.simulation.fill import simulate
 from webshop.simulation.planning import question
@@ -38,7 +39,7 @@ def with_a_check(design):
 
 def population(design, effects=(), **values):
     assumed = read_assumptions(design, values, list(effects))
-    return Population(design, starting_scale(CATALOGUE), assumed)
+    return Population(design, Stock(CATALOGUE, starting_scale(CATALOGUE)), assumed)
 
 
 def comparable(table):
@@ -61,20 +62,20 @@ def comparable(table):
                 "recruiting": {"via": "panel", "completion_code": "C"},
             },
         ),
-        ("advice", {}),
+        *((name, {}) for name in BUILTIN if name not in ("tailoring", "calibration")),
     ],
 )
 def test_the_tables_in_memory_are_the_exports_cell_for_cell(local_site, base, sections):
     local_site.run("study", "create", design_file(local_site, "s", base, **sections))
     with local_site.app.app_context():
         study = find_study("s")
-        effects = ORIGINAL[1:] + ASSUMED if study.design.scales else []
+        effects = ORIGINAL[1:] + ASSUMED if base == "tailoring" else []
         values = {"households": 20, "careless": 0.3, "drop_out": 0.1, "consistency": 0.4}
         assumed = read_assumptions(study.design, values, effects)
         simulate("s", assumed, lambda *_: None)
-        stored, used = study_tables(study), materials(study.current_scale_id())
-        in_memory = simulated_tables(Population(study.design, used.scale, assumed), used.catalogue)
-    assert stored.participants["n_implemented"].sum() > 0
+        stored, used = study_tables(study), stock(study.scale_id, study.space_id)
+        in_memory = simulated_tables(Population(study.design, used, assumed))
+    assert stored.choices["implemented"].sum() > 0
     for name, table in vars(stored).items():
         ours = comparable(getattr(in_memory, name))
         pd.testing.assert_frame_equal(ours, comparable(table), check_dtype=False, atol=1e-3)
@@ -84,7 +85,7 @@ def test_the_tables_in_memory_are_the_exports_cell_for_cell(local_site, base, se
 def test_the_quick_verdict_has_the_reports_corrected_p(within):
     design = replace(TAILORING, assignment=Assignment(within_subjects=within))
     people = population(design, ORIGINAL + ASSUMED, households=60 if within else 160)
-    rows = included(assigned(simulated_tables(people, CATALOGUE), design))
+    rows = included(assigned(simulated_tables(people), design))
     columns, arms = [each.column for each in outcomes_of(design)], [a.name for a in design.arms]
     if within:
         wide = [rows.pivot(index="participant_id", columns="arm", values=c)[arms] for c in columns]
@@ -106,7 +107,7 @@ def test_a_drawn_study_keeps_the_designs_weights_and_exclusions():
     arms = (replace(TAILORING.arms[0], weight=3), TAILORING.arms[2])
     analysis = replace(TAILORING.analysis, exclude=("straight_liner",))
     design = replace(TAILORING, arms=arms, analysis=analysis)
-    pool = Pool(UnstoredStudy(population(design, drop_out=0, careless=0.5), CATALOGUE))
+    pool = Pool(UnstoredStudy(population(design, drop_out=0, careless=0.5)))
     pool.grow(200, lambda: None)
     values, given = pool.study(400, np.random.default_rng(1))
     assert np.bincount(given).tolist() == [300, 100]

@@ -4,10 +4,12 @@ import msgspec
 import numpy as np
 import pytest
 
+from webshop.catalogue import builtin_catalogue
 from webshop.catalogue.scale import Scale
 from webshop.cli.simulate import ORIGINAL
 from webshop.designs import BUILTIN, read_design
 from webshop.errors import UserError
+from webshop.recommenders.listing import Stock
 from webshop.simulation.assumptions import Assumptions, read_assumptions
 from webshop.simulation.effects import Paths
 from webshop.simulation.respondent import Population, Respondent
@@ -35,7 +37,9 @@ def test_the_trait_that_is_rated_is_the_one_that_drove_the_choices():
     difficulty = {f"m{n}": (-1.0) ** n for n in range(60)}
     effects = ["perceived_support:chosen=0.4", "perceived_support:difficulty=-1"]
     assumed = read_assumptions(DESIGN, {"careless": 0}, effects)
-    population = Population(DESIGN, Scale(difficulty, {}, 1, True), assumed)
+    population = Population(
+        DESIGN, Stock(builtin_catalogue(), Scale(difficulty, {}, 1, True)), assumed
+    )
     rows = []
     for number in range(500):
         person = Respondent(population, number)

@@ -16,7 +16,7 @@ COLUMNS = Measure.__struct_fields__
 REQUIRED = ("id", "category", "title", "question", "why", "how", "effort", "tenants", "difficulty")
 CHOICES: dict[str, tuple[str, ...]] = {
     name: get_args(get_type_hints(Measure)[name])
-    for name in ("category", "effort", "tenants", "room", "settled_by_home")
+    for name in ("category", "effort", "tenants", "room", "settled_by_home", "comfort")
 }
 LISTS = ("end_uses", "needs", "avoid_when", "ruled_out_by")
 RANGES = {
@@ -38,7 +38,7 @@ BLANK = (
     dict.fromkeys(RANGES, 0.0)
     | dict.fromkeys(LISTS, ())
     | {"adoption_percent": None, "difficulty_sd": 1.0}
-    | {"room": "whole-home", "settled_by_home": "no"}
+    | {"room": "whole-home", "settled_by_home": "no", "comfort": "same"}
 )
 ICONS = {
     "heating": "heater",

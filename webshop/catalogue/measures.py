@@ -51,3 +51,4 @@ class Measure(Struct, frozen=True, forbid_unknown_fields=True):
     ruled_out_by: tuple[str, ...] = ()
     settled_by_home: Literal["yes", "no"] = "no"
     keywords: str = ""
+    comfort: Literal["less", "same", "more"] = "same"

@@ -59,6 +59,10 @@ def cost(measures: Iterable[Measure], home: Home) -> tuple[float, float]:
     return low, high
 
 
+def middle_cost(measure: Measure, home: Home) -> float:
+    return sum(cost([measure], home)) / 2
+
+
 def payback_years(price: float, saving: Saving) -> float:
     return price / saving.money if saving.money > 0 else inf
 

@@ -1,34 +1,20 @@
 """What a study is: its consent, steps, arms and follow-up. docs/designs.md describes each field."""
 
 from hashlib import sha256
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta
 
-from webshop.designs.parts import Part, Slug, Variable, refuse_repeats
+from webshop.designs.arms import Arm
+from webshop.designs.outcomes import NEEDS, outcomes_for
+from webshop.designs.parts import Part, Slug, refuse_repeats
 from webshop.designs.procedure import Analysis, Assignment, Recruiting
 from webshop.designs.questionnaires import Field, LikertScale, Questionnaire
-from webshop.language import SOURCE, Language, OptionalPhrase, Phrase
-from webshop.recommenders import RANKERS
+from webshop.language import SOURCE, Language, Phrase
 
 Paragraphs = Annotated[tuple[Phrase, ...], Meta(min_length=1)]
-OUTCOMES = {
-    "n_implemented": "Measures carried out",
-    "implemented_kwh": "kWh of the measures carried out",
-    "n_chosen": "Measures chosen",
-    "mean_difficulty": "Mean difficulty of those",
-    "planned_kwh": "kWh planned",
-    "clicks": "Clicks in the shop",
-    "shop_seconds": "Time in the shop",
-    "ability": "Ability",
-}
 MOST_ARMS_WITHIN = 6
-
-
-def outcomes_for(scales: list[str], *, has_shop: bool) -> dict[str, str]:
-    usual = {name: label for name, label in OUTCOMES.items() if has_shop or name == "ability"}
-    return usual | {f"{name}_score": f"Score on {name}" for name in scales}
 
 
 class Consent(Part, frozen=True):
@@ -51,6 +37,21 @@ class Questions(Part, frozen=True, tag="questions", tag_field="kind"):
     adaptive: bool = False
 
 
+class Preferences(Part, frozen=True, tag="preferences", tag_field="kind"):
+    """Each arm's own intake. An arm without one passes it by."""
+
+    name: Slug = "preferences"
+    choices: Annotated[int, Meta(ge=1, le=20)] = 10
+    choice_size: Annotated[int, Meta(ge=2, le=15)] = 10
+    ratings: Annotated[int, Meta(ge=1, le=30)] = 15
+    ask_since: bool = False
+
+
+class RateAgain(Part, frozen=True, tag="rate-again", tag_field="kind"):
+    name: Slug = "rate-again"
+    count: Annotated[int, Meta(ge=1, le=30)] = 5
+
+
 class Shop(Part, frozen=True, tag="shop", tag_field="kind"):
     name: Slug = "shop"
     highlight: Annotated[int, Meta(ge=0, le=10)] = 3
@@ -63,23 +64,8 @@ class Information(Part, frozen=True, tag="information", tag_field="kind"):
     paragraphs: Paragraphs
 
 
-Step = AboutHome | Questions | Shop | Questionnaire | Information
-
-
-class Arm(Part, frozen=True):
-    name: Slug
-    ranker: str
-    order_name: OptionalPhrase = ""
-    factors: dict[Variable, Slug] = msgspec.field(default_factory=dict)
-    layout: Literal["list", "three-lists"] = "list"
-    match_score: bool = False
-    weight: Annotated[int, Meta(ge=1, le=20)] = 1
-
-    def __post_init__(self) -> None:
-        if self.ranker not in RANKERS:
-            raise ValueError(f"Unknown ranker '{self.ranker}'; choose from {', '.join(RANKERS)}")
-        if self.match_score and self.layout != "three-lists":
-            raise ValueError("match_score needs layout = 'three-lists'")
+Step = AboutHome | Questions | Preferences | Shop | RateAgain | Questionnaire | Information
+IN_ORDER = (AboutHome, Questions, Preferences, Shop, RateAgain)
 
 
 class Plan(Part, frozen=True):
@@ -121,12 +107,16 @@ class Design(Part, frozen=True):
         refuse_repeats("question", (field.name for field in self.fields))
 
     def _check_steps(self) -> None:
-        core = [type(step) for step in self.steps if isinstance(step, AboutHome | Questions | Shop)]
-        if core[core[:1] == [AboutHome] :] not in ([Questions], [Questions, Shop]):
+        core = [type(step) for step in self.steps if isinstance(step, IN_ORDER)]
+        if Questions not in core or core != [kind for kind in IN_ORDER if kind in core]:
             raise ValueError(
                 "The steps must include one 'questions' and, after it, at most one 'shop'. "
-                "A 'home' comes before both"
+                "A 'home' comes before both, 'preferences' between them, and 'rate-again' after"
             )
+        if Preferences in core and Shop not in core:
+            raise ValueError("A step 'preferences' needs a 'shop' after it")
+        if RateAgain in core and Preferences not in core:
+            raise ValueError("A step 'rate-again' needs a step 'preferences' before it")
         if any(step.name == "plan" for step in self.steps):
             raise ValueError("No step can be named 'plan': that is the journey's last page")
         if self.plan.interactive and any(step.name == "stop" for step in self.steps):
@@ -139,6 +129,9 @@ class Design(Part, frozen=True):
             raise ValueError(
                 "A design with a shop needs at least one arm, and one without has none"
             )
+        for arm in self.arms:
+            if arm.intake != "none" and not self.preferences:
+                raise ValueError(f"The arm '{arm.name}' has an intake, so add a step 'preferences'")
         if not self.arms and (self.assignment != Assignment() or self.plan.interactive):
             raise ValueError("Without a shop there are no arms to assign, and there is no plan")
         if (self.assignment.method, self.recruiting.via) == ("link", "personal"):
@@ -148,6 +141,8 @@ class Design(Part, frozen=True):
                 raise ValueError(f"Within subjects needs 2 to {MOST_ARMS_WITHIN} arms")
             if self.plan.interactive or len({arm.weight for arm in self.arms}) > 1:
                 raise ValueError("Within subjects needs equal weights, and no interactive plan")
+            if self.rate_again and self.steps.index(self.rate_again) not in self.for_each_arm:
+                raise ValueError("Within subjects, 'rate-again' goes before what is asked once")
 
     @property
     def home(self) -> AboutHome | None:
@@ -163,16 +158,36 @@ class Design(Part, frozen=True):
         return next(step for step in self.steps if isinstance(step, Shop))
 
     @property
+    def preferences(self) -> Preferences | None:
+        return next((step for step in self.steps if isinstance(step, Preferences)), None)
+
+    @property
+    def rate_again(self) -> RateAgain | None:
+        return next((step for step in self.steps if isinstance(step, RateAgain)), None)
+
+    @property
+    def assigns_at(self) -> int:
+        """The first step that can differ between arms. Past the last, if there are none."""
+        differing = (n for n, step in enumerate(self.steps) if isinstance(step, Preferences | Shop))
+        return next(differing, len(self.steps))
+
+    @property
     def for_each_arm(self) -> range:
-        """The steps that are repeated within subjects: the shop, and questionnaires right after."""
+        """What is repeated within subjects: the steps to the shop, and questions right after."""
         if not self.assignment.within_subjects:
             return range(0)
-        first = end = self.steps.index(self.shop)
-        for step in self.steps[first + 1 :]:
-            if not isinstance(step, Questionnaire) or step.once:
+        end = self.steps.index(self.shop) + 1
+        for step in self.steps[end:]:
+            if isinstance(step, Information) or (isinstance(step, Questionnaire) and step.once):
                 break
             end += 1
-        return range(first, end + 1)
+        return range(self.assigns_at, end)
+
+    @property
+    def parts(self) -> set[str]:
+        """What any of its arms or steps has, and so what there is to export and to report."""
+        own = {part for arm in self.arms for part in arm.parts}
+        return own | {"rate-again"} if self.rate_again and "ratings" in own else own
 
     @property
     def questionnaires(self) -> list[Questionnaire]:
@@ -189,7 +204,9 @@ class Design(Part, frozen=True):
     @property
     def outcomes(self) -> dict[str, str]:
         """Columns of the export that can be the primary outcome."""
-        return outcomes_for([scale.name for scale in self.scales], has_shop=bool(self.arms))
+        possible = outcomes_for([scale.name for scale in self.scales], has_shop=bool(self.arms))
+        lacking = {name for name, part in NEEDS.items() if part not in self.parts}
+        return {name: label for name, label in possible.items() if name not in lacking}
 
     @property
     def exclusion_rules(self) -> tuple[str, ...]:

@@ -7,7 +7,8 @@ from sqlalchemy import func, select
 
 from webshop.exports.cases import scale_versions
 from webshop.models.database import db, now
-from webshop.models.participants import Participant
+from webshop.models.participants import Participant, Trial
+from webshop.models.spaces import SpaceVersion, current_space_id
 from webshop.models.studies import ScaleVersion, Study, materials
 
 
@@ -33,7 +34,29 @@ def about(study: Study) -> str:
             f"Scale version {scale_id}, of catalogue version {scale.catalogue_id}: {state}. "
             f"Made {scale.created_at:%Y-%m-%d}. Origin: {scale.origin}"
         )
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines + space_notes(study)) + "\n"
+
+
+def space_notes(study: Study) -> list[str]:
+    """For each latent space that its households got, or that the first will get."""
+    if "space" not in study.design.parts:
+        return []
+    assigned = (Participant.study_id == study.id, Trial.arm.is_not(None))
+    used = select(Trial.space_id).join(Trial.participant).where(*assigned).distinct()
+    versions = set(db.session.scalars(used)) or {current_space_id(study)}
+    return [space_note(version) for version in sorted(versions, key=lambda each: each or 0)]
+
+
+def space_note(space_id: int | None) -> str:
+    if not space_id:
+        return (
+            "Latent space: not learnt. It comes from the measures' attributes, "
+            "and popularity from the scale."
+        )
+    version = db.session.get_one(SpaceVersion, space_id)
+    return (
+        f"Latent space: version {space_id}, {version.origin}. Made {version.created_at:%Y-%m-%d}."
+    )
 
 
 def _assumptions(study: Study) -> str:

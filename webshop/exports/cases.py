@@ -21,6 +21,7 @@ from webshop.models.records import (
     Event,
     FieldAnswer,
     FollowUp,
+    Judgement,
     Mark,
     Report,
     Response,
@@ -42,6 +43,7 @@ class Case:
     catalogue: Catalogue
     catalogue_id: int
     answers: list[Record]
+    judgements: list[Record]
     marks: list[Record]
     events: list[Record]
     responses: dict[str, int]
@@ -114,6 +116,7 @@ def cases_of(participants: Sequence[int]) -> Iterator[Case]:
         return grouped
 
     answers = by_trial(select(Answer).order_by(Answer.position), Answer)
+    judgements = by_trial(select(Judgement).order_by(Judgement.page, Judgement.position), Judgement)
     marks = by_trial(select(Choice).order_by(Choice.at, Choice.measure_id), Choice)
     events = by_trial(select(Event).order_by(Event.at, Event.page, Event.number), Event)
     responses = by_trial(select(Response), Response)
@@ -140,6 +143,7 @@ def cases_of(participants: Sequence[int]) -> Iterator[Case]:
                 catalogue=pinned.catalogue,
                 catalogue_id=pinned.catalogue_id,
                 answers=answers[trial.id],
+                judgements=judgements[trial.id],
                 marks=marks[trial.id],
                 events=events[trial.id],
                 round_marks=shared(marks),

@@ -18,6 +18,7 @@ from webshop.exports.columns import (
     Table,
 )
 from webshop.exports.homes import home_columns
+from webshop.exports.preferences import part_columns
 from webshop.exports.questionnaires import (
     field_columns,
     item_columns,
@@ -42,6 +43,7 @@ def trial_tables(design: Design, homes: list[Homes]) -> list[Table]:
     columns = [*WHO, *factors, *SHOPPING, *scores, *FOLLOW_UP, *ADVICE, *home, *fields, *QUALITY]
     columns.append(_arm_number(design))
     columns += [column for step in design.questionnaires for column in item_columns(step, design)]
+    columns += part_columns(design)
     several = design.follow_up.next_round or design.assignment.within_subjects
 
     def first(case: Case) -> list[None]:
@@ -106,7 +108,7 @@ WHO = [
     PARTICIPANT_ID,
     SIMULATED,
     Column("arm", "The assigned arm",
-           lambda c: c.trial.arm, "Empty for those who left before the shop"),
+           lambda c: c.trial.arm, "Empty for those who left before assignment"),
     Column("ability", "EAP ability from the intake questions",
            lambda c: c.trial.ability, "Logits. Empty until answered"),
     Column("ability_se", "Posterior SD of the ability", lambda c: c.trial.ability_se, "Logits"),
@@ -122,7 +124,8 @@ WHO = [
     Column("consent_version", "The consent text that was agreed to",
            lambda c: c.participant.consent_version),
     Column("consented_at", "When consent was given", lambda c: c.participant.consented_at, TIME),
-    Column("assigned_at", "When the shop was entered", lambda c: c.trial.assigned_at, TIME),
+    Column("assigned_at", "When the arm was assigned, on entering the shop or the arm's intake",
+           lambda c: c.trial.assigned_at, TIME),
     Column("shop_left_at", "When the shop's form was first sent", outcomes.shop_left_at, TIME),
     Column("finished_at", "When the plan was reached", lambda c: c.trial.finished_at, TIME),
     Column("completed", "Whether the plan was reached",

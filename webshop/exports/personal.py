@@ -8,14 +8,17 @@ from webshop.designs.procedure import FLAGS
 from webshop.exports.cases import cases_of
 from webshop.exports.columns import Table
 from webshop.exports.participants import trial_tables
-from webshop.exports.records import LONG_TABLES
+from webshop.exports.records import long_tables
 from webshop.exports.stream import cells
 from webshop.models.database import db, snapshot
 from webshop.models.outbox import Mail
 from webshop.models.participants import Address, Participant, Trial
 
 # These would give away the arm, or that someone else has used the address.
-FOR_THE_ORGANISER = ("arm", "arm_number", "arm_order", "excluded", "exclusion_reason", *FLAGS)
+FOR_THE_ORGANISER = (
+    *("arm", "arm_number", "arm_order", "list_diversity", "list_obscurity", "mean_rank"),
+    *("excluded", "exclusion_reason", *FLAGS),
+)
 LEFT_OUT = "Left out here: which version you saw, and checks on the answers. Ask the organiser."
 
 
@@ -35,7 +38,7 @@ def personal_data(
         **({"mail": _mail(participant)} if whole or with_address else {}),
     }
     meanings, mentioned = {}, set()
-    for table in (Table("visits", visits.case_columns), *LONG_TABLES):
+    for table in (Table("visits", visits.case_columns), *long_tables(design)):
         shown = {c.name: c for c in table.columns if whole or not _is_held_back(c.name)}
         rows = [
             {

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from webshop.designs.questionnaires import Statement
+from webshop.designs.schema import Design
 from webshop.exports.cases import Case, Record
 from webshop.exports.columns import (
     PARTICIPANT_ID,
@@ -16,6 +17,7 @@ from webshop.exports.columns import (
     Column,
     Table,
 )
+from webshop.exports.preferences import part_tables
 from webshop.models.records import Barrier, Status
 
 
@@ -112,7 +114,8 @@ EVENTS = Table("events", [PARTICIPANT_ID], lambda c: c.events, (
            "complete = a step was sent; enter, leave = the shop came on or went off screen; "
            "view = a card was in the middle half of the screen for 0.5 s; open = its details; "
            "add, remove = the plan; already, not_already = 'I already do this'; not_for_me, "
-           "for_me = 'Not for me' and its undoing. Ticking one of "
+           "for_me = 'Not for me' and its undoing; more = another batch was asked for; "
+           "sort_ and an attribute = the table was sorted. Ticking one of "
            "a card's two boxes unticks the other, with no event of its own"),
     MEASURE_ID,
     Column("position", "The measure's place in the list as shown", lambda e: e.position, "1 = top"),
@@ -129,7 +132,7 @@ QUESTIONNAIRES = Table("questionnaires", [PARTICIPANT_ID], _ratings, (
 ))
 # fmt: on
 
-LONG_TABLES = [
-    replace(table, last_columns=(ROUND, TURN, SIMULATED))
-    for table in (ANSWERS, CHOICES, OTHER_MEASURES, EVENTS, QUESTIONNAIRES)
-]
+
+def long_tables(design: Design) -> list[Table]:
+    tables = (ANSWERS, CHOICES, OTHER_MEASURES, EVENTS, QUESTIONNAIRES, *part_tables(design))
+    return [replace(table, last_columns=(ROUND, TURN, SIMULATED)) for table in tables]

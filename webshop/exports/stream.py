@@ -11,7 +11,7 @@ from sqlalchemy import func, select
 from webshop.exports.cases import Case, cases, scale_versions
 from webshop.exports.columns import Column
 from webshop.exports.participants import trial_tables
-from webshop.exports.records import LONG_TABLES
+from webshop.exports.records import long_tables
 from webshop.exports.reference import CODEBOOK_HEADER, codebook, measure_columns
 from webshop.models.database import db, snapshot
 from webshop.models.participants import Participant
@@ -40,7 +40,7 @@ def stream(study: Study, progress: Progress | None = None, without: Collection[s
     homes = (
         [materials(version).catalogue.homes for version in versions] if study.design.home else []
     )
-    tables = [*trial_tables(study.design, homes), *LONG_TABLES]
+    tables = [*trial_tables(study.design, homes), *long_tables(study.design)]
     tables = [table for table in tables if table.name not in without]
     columns = {table.name: table.columns for table in tables}
     columns["measures"] = measure_columns(study.scale_id)

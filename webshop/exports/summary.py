@@ -35,7 +35,7 @@ class Summary:
         stages = {
             "started": True,
             "simulated": participant.simulated,
-            "advised": case.trial.arm,
+            "advised": case.trial.has_list,
             "planned": case.plan,
             "asked": case.follow_up_mail and case.follow_up_mail.sent_at,
             "answered": case.followed_up,

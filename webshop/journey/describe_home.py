@@ -6,13 +6,13 @@ from sqlalchemy import delete
 
 from webshop.catalogue.home import HomeAnswers
 from webshop.designs.schema import AboutHome
-from webshop.journey.assign import make_list
+from webshop.journey.lists import make_list
 from webshop.journey.questions import draw_questions, next_question
 from webshop.journey.steps import complete_step
 from webshop.journey.trials import changing
 from webshop.models.database import db
 from webshop.models.participants import Trial
-from webshop.models.plans import answers, profile
+from webshop.models.plans import answers, current_profile, marks
 from webshop.models.records import Choice, Mark
 
 
@@ -33,7 +33,7 @@ def describe_home(trial: Trial, step: AboutHome, home: HomeAnswers) -> None:
             return
         elif trial.current_step == trial.design.questions:
             _ask_afresh(trial)
-        elif trial.arm:
+        elif trial.has_list:
             _advise_afresh(trial)
 
 
@@ -48,9 +48,7 @@ def _ask_afresh(trial: Trial) -> None:
 
 def _advise_afresh(trial: Trial) -> None:
     """What cannot apply now, or could do harm, leaves the plan, unless it is ticked off."""
-    household = profile(trial, answers(trial))
-    make_list(trial, household)
-    trial.place = None
+    household = current_profile(trial)
     db.session.execute(
         delete(Choice).where(
             Choice.trial_id == trial.id,
@@ -59,3 +57,5 @@ def _advise_afresh(trial: Trial) -> None:
             Choice.measure_id.in_(household.skipped),
         )
     )
+    make_list(trial, household, keep=marks(trial).keys())
+    trial.place = None

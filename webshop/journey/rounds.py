@@ -3,12 +3,13 @@
 from sqlalchemy import select
 
 from webshop.journey.answer import place_on_scale
-from webshop.journey.assign import make_list
+from webshop.journey.lists import make_list
 from webshop.journey.steps import enter_step
 from webshop.models.database import db, now
 from webshop.models.participants import Trial
-from webshop.models.plans import Answers, answers, choices, marks, profile
+from webshop.models.plans import Answers, choices, current_profile, marks
 from webshop.models.records import Answer, Barrier, Choice, FollowUp, Mark, Report, Status
+from webshop.models.spaces import current_space_id
 from webshop.models.studies import materials
 
 SETTLED = {Status.BEFORE: Mark.ALREADY_DONE, Status.DROPPED: Mark.NOT_FOR_ME}
@@ -39,26 +40,29 @@ def start_next_round(last: Trial, statuses: dict[str, Status]) -> None:
         enter_step(trial)
         return
     trial.steps_done = trial.design.steps.index(trial.design.shop)
+    trial.space_id = current_space_id(participant.study)
     db.session.flush()
 
     place_on_scale(trial, _evidence(trial))
-    household = profile(trial, answers(trial))
+    household = current_profile(trial)
     dated = choices(last)
     # What is under way stays in the plan. The rest is set aside, where it can be undone.
     settled = {
         measure: SETTLED[status] for measure, status in statuses.items() if status in SETTLED
     }
-    for measure, mark in (marks(last) | settled).items():
-        if measure in measures and measure not in household.skipped:
-            when = dated[measure].planned_for if mark == Mark.CHOSEN else None
-            ahead = when if when and when >= now().date() else None
-            db.session.add(
-                Choice(
-                    trial_id=trial.id, measure_id=measure, mark=mark, at=now(), planned_for=ahead
-                )
-            )
+    kept = {
+        measure: mark
+        for measure, mark in (marks(last) | settled).items()
+        if measure in measures and measure not in household.skipped
+    }
+    for measure, mark in kept.items():
+        when = dated[measure].planned_for if mark == Mark.CHOSEN else None
+        ahead = when if when and when >= now().date() else None
+        db.session.add(
+            Choice(trial_id=trial.id, measure_id=measure, mark=mark, at=now(), planned_for=ahead)
+        )
     trial.assigned_at = now()
-    make_list(trial, household)
+    make_list(trial, household, keep=kept.keys())
 
 
 def _evidence(trial: Trial) -> Answers:

@@ -1,15 +1,21 @@
 """Moving on through a design's steps."""
 
+from collections.abc import Callable
 from datetime import datetime
 
-from webshop.designs.schema import Information, Questions, Shop, Step
+from webshop.designs.schema import Information, Preferences, Questions, RateAgain, Shop, Step
 from webshop.journey.assign import assign
 from webshop.journey.events import log_form_event
+from webshop.journey.lists import make_list
 from webshop.journey.questions import draw_questions
 from webshop.journey.trials import changing, trials_of_round
 from webshop.mail import outbox
 from webshop.models.database import db, now
 from webshop.models.participants import Trial
+from webshop.models.plans import current_profile
+from webshop.recommenders import INTAKES
+from webshop.recommenders.intakes import Page, second_rating_page
+from webshop.recommenders.listing import Profile
 
 
 def read_information(trial: Trial, step: Information) -> None:
@@ -21,11 +27,7 @@ def read_information(trial: Trial, step: Information) -> None:
 def complete_step(trial: Trial, step: Step) -> None:
     """Call inside the transaction that stores the step's answers."""
     log_form_event(trial, step, "complete")
-    trial.steps_done += 1
-    if next_arm_is_due(trial):
-        trial = _next_arm(trial, trial.design.for_each_arm.start)
-    enter_step(trial)
-    outbox.count_follow_up_from_now(trial)
+    outbox.count_follow_up_from_now(_move_on(trial))
 
 
 def next_arm_is_due(trial: Trial) -> bool:
@@ -38,24 +40,50 @@ def flag_speeder(trial: Trial, finished: datetime) -> None:
     trial.participant.speeder = seconds < trial.design.analysis.fastest_seconds
 
 
-def enter_step(trial: Trial) -> None:
-    match trial.current_step:
+def enter_step(trial: Trial) -> Trial:
+    """Returns the trial in hand, which is the next arm's if this one has nothing left to ask."""
+    if not trial.current_step:
+        _finish(trial)
+    elif trial.steps_done == trial.design.assigns_at:
+        assign(trial)
+    return trial if prepare_step(trial, lambda: current_profile(trial)) else _move_on(trial)
+
+
+def prepare_step(trial: Trial, household: Callable[[], Profile]) -> bool:
+    """False for a step that has nothing for this household."""
+    match step := trial.current_step:
         case Questions():
             trial.questions = draw_questions(trial)
+        case Preferences() | RateAgain():
+            return open_page(trial, step, household()) is not None
         case Shop():
-            assign(trial)
-        case None:
-            _finish(trial)
+            make_list(trial, household())
+    return True
 
 
-def _next_arm(last: Trial, shop: int) -> Trial:
+def open_page(trial: Trial, step: Preferences | RateAgain, household: Profile) -> Page | None:
+    if isinstance(step, RateAgain):
+        return second_rating_page(household, trial.stock, step.count)
+    intake = INTAKES.get(trial.design.arm(trial.arm).intake)
+    return intake.next_page(household, trial.stock, step) if intake else None
+
+
+def _move_on(trial: Trial) -> Trial:
+    trial.steps_done += 1
+    if next_arm_is_due(trial):
+        trial = _next_arm(trial, trial.design.for_each_arm.start)
+    return enter_step(trial)
+
+
+def _next_arm(last: Trial, first_step: int) -> Trial:
     last.closed = True
     trial = Trial(
         participant=last.participant,
         round=last.round,
         position=last.position + 1,
         scale_id=last.scale_id,
-        steps_done=shop,
+        space_id=last.space_id,
+        steps_done=first_step,
         home_json=last.home_json,
         carried_out=last.carried_out,
         ability=last.ability,

@@ -27,7 +27,7 @@ def send_link_again(email: str) -> None:
     trials = db.session.scalars(
         with_address.where(Address.folded == email.lower(), ~Participant.simulated)
     )
-    plans = (t for t in trials if t.finished_at or (t.arm and t.design.plan.interactive))
+    plans = (t for t in trials if t.finished_at or (t.has_list and t.design.plan.interactive))
     for trial in {plan.participant.study_id: plan for plan in plans}.values():
         _send_again(trial)
 

@@ -10,7 +10,16 @@ from webshop.models.database import db
 from webshop.models.desk import forget_reasons, log
 from webshop.models.outbox import Mail
 from webshop.models.participants import Address, Household, Participant, Trial
-from webshop.models.records import Answer, Choice, Event, FieldAnswer, FollowUp, Report, Response
+from webshop.models.records import (
+    Answer,
+    Choice,
+    Event,
+    FieldAnswer,
+    FollowUp,
+    Judgement,
+    Report,
+    Response,
+)
 from webshop.models.scrub import scrub
 from webshop.models.wishes import WishKind, note_wish
 
@@ -43,7 +52,7 @@ def erase_participants(*which: ColumnElement[bool]) -> None:
     delete_mail_files(db.session.scalars(tried))
     # A household may take part in another study too.
     in_use = select(Participant.id).where(Participant.household_id == Household.id).exists()
-    of_trials = (Mail, FollowUp, Answer, Choice, Event, Response, FieldAnswer)
+    of_trials = (Mail, FollowUp, Answer, Judgement, Choice, Event, Response, FieldAnswer)
     for statement in (
         delete(Report).where(Report.follow_up_id.in_(follow_ups)),
         *(delete(table).where(table.trial_id.in_(trials)) for table in of_trials),

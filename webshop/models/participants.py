@@ -15,7 +15,9 @@ from webshop.catalogue.scale import Scale
 from webshop.designs.schema import AboutHome, Design, Information, Shop, Step
 from webshop.language import SOURCE, Language, spoken
 from webshop.models.database import Base, db
+from webshop.models.spaces import stock
 from webshop.models.studies import Study, materials
+from webshop.recommenders.listing import Stock
 
 # SQLite would give an erased row's number to the next, and a cookie or a sender may still hold it.
 NEVER_REUSED = {"sqlite_autoincrement": True}
@@ -128,6 +130,15 @@ class Address(Base):
     corrections: Mapped[int] = mapped_column(default=0)
 
 
+class ListFacts(msgspec.Struct, frozen=True):
+    """About a short or sorted list, kept because a later release might work them out otherwise."""
+
+    ranks: dict[str, int] = {}  # by the ranker
+    diversity: float | None = None
+    obscurity: float | None = None
+    sorted_by: str = ""
+
+
 class Trial(Base):
     """One pass through a design's steps."""
 
@@ -161,11 +172,13 @@ class Trial(Base):
     ability_se: Mapped[float | None]
     arm: Mapped[str | None]
     assigned_at: Mapped[datetime | None]
-    # The list as shown; empty until the trial is assigned.
+    space_id: Mapped[int | None]  # a space_version
+    # The list as shown; empty until the shop.
     order: Mapped[list[str]] = mapped_column("list_order", default=list)
     highlighted: Mapped[list[str]] = mapped_column(default=list)
     lists: Mapped[dict[str, list[str]]] = mapped_column(default=dict)  # if it is dealt into any
     opens_at: Mapped[int | None]
+    list_json: Mapped[str | None]
     place: Mapped[str | None]  # the measure at which the household last was
     events_logged: Mapped[int] = mapped_column(default=0)
     finished_at: Mapped[datetime | None]
@@ -187,6 +200,19 @@ class Trial(Base):
         return materials(self.scale_id).scale
 
     @property
+    def stock(self) -> Stock:
+        return stock(self.scale_id, self.space_id)
+
+    @property
+    def has_list(self) -> bool:
+        """An arm's intake comes between assignment and the list."""
+        return self.opens_at is not None
+
+    @property
+    def list_facts(self) -> ListFacts:
+        return msgspec.json.decode(self.list_json or "{}", type=ListFacts)
+
+    @property
     def home(self) -> Home:
         """As it is in this round."""
         return home_of(materials(self.scale_id).catalogue, self.home_json, tuple(self.carried_out))
@@ -198,11 +224,11 @@ class Trial(Base):
 
     @property
     def can_shop(self) -> bool:
-        """From assignment until the plan is final, so that Back leads to a shop that works.
+        """From the list's making until the plan is final, so that Back leads to a shop that works.
 
         A page to read after the shop, such as a debriefing, makes it final too.
         """
-        if self.arm is None or self.closed:
+        if not self.has_list or self.closed:
             return False
         design = self.design
         seen = design.steps[design.steps.index(design.shop) : self.steps_done + 1]

@@ -8,9 +8,10 @@ from webshop.catalogue.applicability import ruled_out
 from webshop.catalogue.measures import Measure
 from webshop.catalogue.savings import Saving, plan_saving, saving_of
 from webshop.models.database import db
+from webshop.models.judgements import said_so_far
 from webshop.models.participants import Trial
 from webshop.models.records import Answer, Choice, Mark
-from webshop.recommenders.listing import Profile
+from webshop.recommenders.listing import Profile, Said
 
 Answers = dict[str, bool | None]
 Marks = dict[str, Mark]
@@ -44,10 +45,22 @@ def skipped_measures(trial: Trial, given: Answers | None = None) -> dict[str, bo
     return dict.fromkeys(impossible, False) | skipped
 
 
-def profile(trial: Trial, given: Answers) -> Profile:
+def current_profile(trial: Trial) -> Profile:
+    return profile(trial, answers(trial), said_so_far(trial))
+
+
+def profile(trial: Trial, given: Answers, said: tuple[Said, ...] = ()) -> Profile:
     assert trial.ability is not None, "every design asks its questions before the shop"
-    not_done = frozenset(measure for measure, answer in given.items() if answer is False)
-    return Profile(trial.ability, frozenset(skipped_measures(trial, given)), trial.home, not_done)
+    skipped, participant = skipped_measures(trial, given), trial.participant
+    return Profile(
+        trial.ability,
+        frozenset(skipped),
+        trial.home,
+        not_done=frozenset(measure for measure, answer in given.items() if answer is False),
+        done=frozenset(measure for measure, done in skipped.items() if done),
+        said=said,
+        seed=(participant.study.seed, participant.number, trial.position),
+    )
 
 
 def marks(trial: Trial) -> Marks:

@@ -20,6 +20,21 @@ class Answer(Base):
     unsure: Mapped[bool] = mapped_column(default=False)
 
 
+class Judgement(Base):
+    """About one measure or attribute, on one page of an arm's intake."""
+
+    __tablename__ = "judgement"
+
+    trial_id: Mapped[int] = mapped_column(ForeignKey("trial.id"), primary_key=True)
+    asked: Mapped[str] = mapped_column(primary_key=True)
+    page: Mapped[int] = mapped_column(primary_key=True)
+    subject: Mapped[str] = mapped_column(primary_key=True)
+    position: Mapped[int]
+    value: Mapped[int | None]
+    opened: Mapped[bool | None]
+    at: Mapped[datetime]
+
+
 class Mark(StrEnum):
     CHOSEN = "chosen"
     ALREADY_DONE = "already_done"

@@ -55,6 +55,7 @@ class Study(Base):
     paused_at: Mapped[datetime | None]
     preview_of: Mapped[str | None]  # a preview is a hidden study of its own, so it counts nowhere
     simulation_json: Mapped[str | None]  # the assumptions behind its households
+    space_id: Mapped[int | None]  # a space_version, if its design uses one and there was one
 
     @property
     def simulated(self) -> bool:

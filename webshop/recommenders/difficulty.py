@@ -1,21 +1,15 @@
 """The scale as a list, opened at its top or at the household's place."""
 
-from webshop.catalogue import Catalogue
 from webshop.catalogue.scale import Scale
-from webshop.recommenders.listing import Listing, Profile
+from webshop.recommenders.listing import Listing, Profile, Stock, from_the_top
 
 
-def from_the_top(
-    profile: Profile, _catalogue: Catalogue, scale: Scale, highlight: int, *, descending: bool
-) -> Listing:
-    order = _ordered(scale, descending)
-    offered = [measure for measure in order if measure not in profile.skipped]
-    return Listing(order, offered[:highlight], opens_at=0)
+def in_order(profile: Profile, stock: Stock, highlight: int, *, descending: bool) -> Listing:
+    return from_the_top(_ordered(stock.scale, descending), profile, highlight)
 
 
-def from_ability(
-    profile: Profile, _catalogue: Catalogue, scale: Scale, highlight: int, *, descending: bool
-) -> Listing:
+def from_ability(profile: Profile, stock: Stock, highlight: int, *, descending: bool) -> Listing:
+    scale = stock.scale
     # Picked from the ascending list, so that ties fall the same way in both directions.
     offered = [measure for measure in _ordered(scale, False) if measure not in profile.skipped]
     length = max(highlight, 1)  # with nothing highlighted, it still opens in the right place

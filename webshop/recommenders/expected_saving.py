@@ -2,20 +2,18 @@
 
 from collections.abc import Iterable
 
-from webshop.catalogue import Catalogue
-from webshop.catalogue.scale import Scale
-from webshop.recommenders.listing import Listing, Profile
+from webshop.recommenders.listing import Listing, Profile, Stock
 from webshop.recommenders.prospects import Prospect, prospects
 
 FREE_FIRST = 3
 SECOND_CHOICE = 0.25  # an alternative matters only if the better one is turned down
 
 
-def largest_first(profile: Profile, catalogue: Catalogue, scale: Scale, highlight: int) -> Listing:
-    likely = prospects(profile, catalogue, scale)
+def largest_first(profile: Profile, stock: Stock, highlight: int) -> Listing:
+    likely = prospects(profile, stock.catalogue, stock.scale)
     offered = _in_turn(likely[measure] for measure in likely if measure not in profile.skipped)
     if profile.home.in_hardship:
-        free = [measure for measure in offered if not catalogue.by_id[measure].cost_high]
+        free = [measure for measure in offered if not likely[measure].measure.cost_high]
         offered = list(dict.fromkeys(free[:FREE_FIRST] + offered))
     return Listing(list(dict.fromkeys([*offered, *likely])), offered[:highlight], opens_at=0)
 

@@ -7,15 +7,15 @@ from webshop.catalogue import Catalogue
 from webshop.catalogue.applicability import chance_it_applies
 from webshop.catalogue.home import Home
 from webshop.catalogue.measures import Measure
-from webshop.catalogue.savings import cost, payback_years, saving_of
+from webshop.catalogue.savings import middle_cost, payback_years, saving_of
 from webshop.catalogue.scale import Scale
+from webshop.recommenders.attributes import HALVING_PAYBACK_YEARS
 from webshop.recommenders.listing import Profile
 
 # Assumed, until follow-ups say otherwise: the share of those ready for it who then do it.
 # A habit has to be kept up; a quick job is done once.
 FOLLOW_THROUGH = {"habit": 0.4, "quick": 0.6, "diy": 0.35, "installer": 0.2}
 LANDLORD_AGREES = 0.3
-HALVING_PAYBACK_YEARS = 10
 
 
 @dataclass(frozen=True)
@@ -70,4 +70,4 @@ def worth(measure: Measure, home: Home) -> tuple[float, float]:
     saving = saving_of(measure, home)
     lowers_use = measure.end_uses or measure.own_use_share
     money = max(saving.money, 0) if lowers_use else 0
-    return money, payback_years(sum(cost([measure], home)) / 2, saving)
+    return money, payback_years(middle_cost(measure, home), saving)

@@ -11,9 +11,7 @@ BARGAIN_FROM = 0.1  # what is free, or pays back within a year, is seldom a chal
 def deal(listing: Listing, profile: Profile, likely: dict[str, Prospect]) -> dict[str, list[str]]:
     lists: dict[str, list[str]] = {name: [] for name in NAMES}
     hardship = profile.home.in_hardship
-    for measure in listing.order[listing.opens_at :] + listing.order[: listing.opens_at]:
-        if measure in profile.skipped:
-            continue
+    for measure in listing.on_offer(profile):
         ease, details = likely[measure].ease, likely[measure].measure
         easy = ease >= EASY_FROM and details.effort != "installer"
         if hardship:  # the page then opens with the best that cost nothing

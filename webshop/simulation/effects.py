@@ -9,14 +9,16 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from rasch.model import Floats
+from webshop.designs.arms import Arm
 from webshop.designs.questionnaires import Questionnaire
-from webshop.designs.schema import Arm, Design
+from webshop.designs.schema import Design
 from webshop.errors import UserError
 
 BEHAVIOURS = {
     "chosen": "Measures chosen (log ratio)",
     "difficulty": "Pull toward harder measures (log odds a logit)",
     "implemented": "Carrying a measure out (logits)",
+    "noise": "Noise in weights, choices and ratings (log ratio)",
 }
 State = tuple[dict[str, float], dict[str, float]]  # the traits, and the push on each behaviour
 
@@ -43,7 +45,8 @@ def causes(design: Design) -> list[str]:
 def behaviours(design: Design) -> dict[str, str]:
     """By the names that effects use. A scale may well be called 'difficulty', and keeps that."""
     taken = {scale.name for scale in design.scales}
-    return {f"shop-{name}" if name in taken else name: name for name in BEHAVIOURS if design.arms}
+    possible = [name for name in BEHAVIOURS if name != "noise" or design.preferences]
+    return {f"shop-{name}" if name in taken else name: name for name in possible if design.arms}
 
 
 def outcomes(design: Design) -> dict[str, str]:
@@ -71,9 +74,9 @@ class Paths:
             row = self._rows.index(effect.outcome)
             if effect.who not in groups(design):
                 self._slopes[row, self.traits.index(effect.who)] += effect.size
-            elif effect.size and effect.outcome in _asked_before_the_shop(design):
+            elif effect.size and effect.outcome in _asked_before_assignment(design):
                 raise UserError(
-                    f"No arm can affect '{effect.outcome}': it is asked before the shop."
+                    f"No arm can affect '{effect.outcome}': it is asked before assignment."
                 )
             for arm in design.arms:
                 self._shifts[arm.name][row] += effect.size * (effect.who in members(arm))
@@ -112,6 +115,6 @@ class Paths:
         return mixing
 
 
-def _asked_before_the_shop(design: Design) -> set[str]:
-    before = design.steps[: design.steps.index(design.shop)]
+def _asked_before_assignment(design: Design) -> set[str]:
+    before = design.steps[: design.assigns_at]
     return {s.name for step in before if isinstance(step, Questionnaire) for s in step.scales}

@@ -10,12 +10,13 @@ from webshop.exports.stream import Progress
 from webshop.models.database import now, transaction
 from webshop.models.desk import log
 from webshop.models.participants import Trial
-from webshop.models.studies import Study, materials
+from webshop.models.spaces import current_space_id, stock
+from webshop.models.studies import Study
 from webshop.simulation.assumptions import Assumptions
 from webshop.simulation.respondent import Population, Respondent
 from webshop.simulation.stored import store_household
 from webshop.studies.erase import erase_simulated
-from webshop.studies.lifecycle import latest_scale_for, locked, refuse_while_simulating
+from webshop.studies.lifecycle import locked, pin_latest, refuse_while_simulating
 
 RECRUITING_DAYS = 14
 GRACE = timedelta(
@@ -41,7 +42,7 @@ def simulate(name: str, assumptions: Assumptions, progress: Progress) -> None:
             raise UserError(f"'{name}' has real participants. Make a copy, and simulate that.")
         _discard(study)
         if not study.opened_at:
-            study.scale_id = latest_scale_for(study.design)
+            pin_latest(study, study.design)
         study.simulation_json = msgspec.json.encode(Simulation(assumptions, study.seed)).decode()
         study.seed, study.simulating_until = assumptions.seed, now() + GRACE
         log(f"simulated {assumptions.households:,} households", name)
@@ -61,7 +62,9 @@ def simulate(name: str, assumptions: Assumptions, progress: Progress) -> None:
 
 
 def _population(study: Study, assumptions: Assumptions) -> Population:
-    return Population(study.design, materials(study.current_scale_id()).scale, assumptions)
+    return Population(
+        study.design, stock(study.current_scale_id(), current_space_id(study)), assumptions
+    )
 
 
 def _running_until(study: Study, moment: datetime | None) -> None:

@@ -8,7 +8,7 @@ import rasch
 from webshop.catalogue.home import HomeAnswers
 from webshop.catalogue.homes import Homes
 from webshop.catalogue.measures import Measure
-from webshop.catalogue.scale import Scale
+from webshop.designs.arms import Arm
 from webshop.designs.questionnaires import (
     AttentionCheck,
     ChoiceField,
@@ -16,31 +16,37 @@ from webshop.designs.questionnaires import (
     LikertScale,
     NumberField,
 )
-from webshop.designs.schema import Arm, Design
+from webshop.designs.schema import Design
+from webshop.models.judgements import Reply
+from webshop.recommenders.intakes import Page
+from webshop.recommenders.listing import Asked, Stock
 from webshop.recommenders.prospects import FOLLOW_THROUGH
 from webshop.simulation.assumptions import Assumptions
 from webshop.simulation.effects import Paths, State
+from webshop.simulation.tastes import Tastes
 
 DOES_NOT_APPLY = 0.05
 MEAN_CHOSEN, CHOSEN_SHAPE = 4, 3  # a negative binomial
 ATTENTION_CARDS = 10  # attention falls by a factor of e over this many
 LOADING = 0.75
 HARDSHIP = 0.1
+OPENS_DETAILS = 0.3
+CARELESS_NOISE = 10
 MOST_PUSH = 50  # far past certainty, and short of an overflow
 
 
 class Population:
     """What all of a simulation's households share."""
 
-    def __init__(self, design: Design, scale: Scale, assumptions: Assumptions) -> None:
-        self.design, self.scale, self.assumptions = design, scale, assumptions
+    def __init__(self, design: Design, stock: Stock, assumptions: Assumptions) -> None:
+        self.design, self.stock, self.assumptions = design, stock, assumptions
         self.paths = Paths(design, assumptions.effects)
 
 
 class Respondent:
     def __init__(self, population: Population, number: int) -> None:
         self.assumptions = assumptions = population.assumptions
-        self.scale = scale = population.scale
+        self.scale = scale = population.stock.scale
         self.number, self._fresh_starts = number, 0
         self.start_afresh()
         self.ability = self.rng.normal(scale.ability_mean, scale.ability_sd)
@@ -51,6 +57,9 @@ class Respondent:
         noise = self.rng.normal(size=(1 + trials, len(self._paths.traits)))
         steady = assumptions.consistency
         self._noise = steady**0.5 * noise[0] + (1 - steady) ** 0.5 * noise[1:]
+        self.tastes = None
+        if not population.design.parts <= {"list", "three-lists"}:  # there they would be only noise
+            self.tastes = Tastes(population.stock.catalogue, self.rng)
 
     def start_afresh(self) -> None:
         """A new stream of luck. After a shop, that makes the rest the same in every arm."""
@@ -81,10 +90,22 @@ class Respondent:
             return None
         return self.happens(0.5 if self.careless else self._chance(measure))
 
-    def choose(self, nearest_first: list[str], arm: Arm) -> list[str]:
-        """More likely what is near where the list opens, and what it is ready for."""
+    def reply(self, page: Page, arm: Arm, done: bool) -> Reply:
+        assert self.tastes
+        push = min(self._state(arm)[1]["noise"], MOST_PUSH)
+        values = self.tastes.reply(page, self.rng, exp(push) * CARELESS_NOISE**self.careless, done)
+        if Asked.WEIGHT in page.asks:
+            return Reply(page, values)
+        chance = OPENS_DETAILS / len(page.subjects)
+        return Reply(page, values, frozenset(m for m in page.subjects if self.happens(chance)))
+
+    def choose(self, nearest_first: list[str], arm: Arm, share: float = 1) -> list[str]:
+        """More likely what is near where the list opens, what it is ready for, and what it likes.
+
+        `share` is the part of its visit that it spends on these.
+        """
         _, pushes = self._state(arm)
-        mean = MEAN_CHOSEN * exp(min(pushes["chosen"], MOST_PUSH))
+        mean = share * MEAN_CHOSEN * exp(min(pushes["chosen"], MOST_PUSH))
         # A negative binomial, drawn so that with the same luck a higher mean never gives fewer.
         rate = self.rng.gamma(CHOSEN_SHAPE) * mean / CHOSEN_SHAPE
         count = int(self.rng.exponential(size=len(nearest_first)).cumsum().searchsorted(rate))
@@ -92,6 +113,8 @@ class Respondent:
         ready = rasch.probability(self.ability, difficulty)
         appeal = np.log(ready) - np.arange(len(ready)) / ATTENTION_CARDS
         appeal += pushes["difficulty"] * difficulty
+        if self.tastes:
+            appeal += [self.tastes.liking[measure] for measure in nearest_first]
         drawn = np.argsort(-appeal - self.rng.gumbel(size=len(ready)))[
             : max(count, self.fewest_chosen)
         ]

@@ -6,22 +6,26 @@ from sqlalchemy import update
 
 from webshop.catalogue.home import HomeAnswers
 from webshop.designs.questionnaires import Questionnaire
-from webshop.designs.schema import AboutHome, Information, Questions
+from webshop.designs.schema import AboutHome, Information, Preferences, Questions, RateAgain
 from webshop.journey.answer import answer_one, answer_questions
+from webshop.journey.browse import show_more, sort_table
 from webshop.journey.choose import save_form
 from webshop.journey.describe_home import describe_home
 from webshop.journey.enrol import enrol
 from webshop.journey.events import Batch
 from webshop.journey.follow_up import Account, answer_follow_up
+from webshop.journey.preferences import judge
 from webshop.journey.questionnaire import answer_questionnaire
 from webshop.journey.steps import read_information
 from webshop.journey.trials import trial_of
 from webshop.models.database import db, now, simulated_time, transaction
+from webshop.models.judgements import Reply
 from webshop.models.outbox import Mail, MailKind
 from webshop.models.participants import Trial
-from webshop.models.plans import Answers, skipped_measures
+from webshop.models.plans import Answers, current_profile
 from webshop.models.records import Mark
 from webshop.models.studies import Study
+from webshop.recommenders.listing import Profile
 from webshop.simulation.respondent import Respondent
 from webshop.simulation.walk import arrival, walk
 
@@ -53,12 +57,22 @@ class _StoredVisit:
     def answer_questions(self, step: Questions, given: Answers) -> None:
         answer_questions(self.trial, step, given)
 
-    def skipped(self) -> dict[str, bool]:
-        return skipped_measures(self.trial)
+    def profile(self) -> Profile:
+        return current_profile(self.trial)
 
-    def shop(self, chosen: list[str], batch: Batch) -> None:
-        save_form(self.trial, dict.fromkeys(chosen, Mark.CHOSEN), set(), batch)
+    def judge(self, step: Preferences | RateAgain, reply: Reply) -> None:
+        judge(self.trial, step, reply)
         self._to_next_arm()
+
+    def shop(self, chosen: list[str], batch: Batch, *, leaving: bool) -> None:
+        save_form(self.trial, dict.fromkeys(chosen, Mark.CHOSEN), set(), batch, leaving=leaving)
+        self._to_next_arm()
+
+    def show_more(self) -> None:
+        show_more(self.trial, len(self.trial.order))
+
+    def sort_table(self, column: str) -> None:
+        sort_table(self.trial, column)
 
     def answer_questionnaire(
         self, step: Questionnaire, ratings: dict[str, int], fields: dict[str, str]

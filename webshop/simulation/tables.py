@@ -6,18 +6,17 @@ from dataclasses import replace
 import pandas as pd
 
 from webshop.analysis.report.sample import Tables
-from webshop.catalogue import Catalogue
 from webshop.exports.cases import Case
 from webshop.exports.columns import Column, Table
 from webshop.exports.participants import trial_tables
-from webshop.exports.records import LONG_TABLES
+from webshop.exports.records import long_tables
 from webshop.simulation.respondent import Population
 from webshop.simulation.unstored import UnstoredStudy
 
 
-def simulated_tables(population: Population, catalogue: Catalogue) -> Tables:
+def simulated_tables(population: Population) -> Tables:
     """The first round of what `wattnext simulate` would store with these assumptions."""
-    study, households = UnstoredStudy(population, catalogue), population.assumptions.households
+    study, households = UnstoredStudy(population), population.assumptions.households
     cases = [case for number in range(1, households + 1) for case in study.household(number)]
     return tables_of(cases, study)
 
@@ -38,7 +37,8 @@ def tables_of(cases: list[Case], study: UnstoredStudy, only: Collection[str] = (
         ]
         return pd.DataFrame(rows, columns=[column.name for column in table.columns])
 
-    every = [*trial_tables(study.population.design, [study.catalogue.homes]), *LONG_TABLES]
+    design, homes = study.population.design, study.population.stock.catalogue.homes
+    every = [*trial_tables(design, [homes]), *long_tables(design)]
     named = {table.name: table for table in every}
     return Tables(
         *(frame(named[name]) for name in ("participants", "trials", "answers", "choices"))

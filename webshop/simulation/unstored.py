@@ -4,7 +4,7 @@ It borrows the journey's rules and keeps only the records itself. A test holds i
 visit, cell for cell.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 from typing import NamedTuple, cast
@@ -16,19 +16,23 @@ from webshop.catalogue.home import Home, HomeAnswers, own_home
 from webshop.catalogue.scale import Scale
 from webshop.designs.procedure import FLAGS
 from webshop.designs.questionnaires import Questionnaire
-from webshop.designs.schema import AboutHome, Design, Information, Questions, Shop
+from webshop.designs.schema import AboutHome, Design, Information, Preferences, Questions, RateAgain
 from webshop.exports.cases import Case
 from webshop.journey.answer import place_on_scale
-from webshop.journey.assign import draw_arms, make_list
+from webshop.journey.assign import give_arm
+from webshop.journey.browse import sort_event
 from webshop.journey.events import Batch
 from webshop.journey.follow_up import Account
+from webshop.journey.lists import add_batch, sort_list
 from webshop.journey.questionnaire import raise_flags
-from webshop.journey.questions import draw_questions, next_question
-from webshop.journey.steps import flag_speeder, next_arm_is_due
+from webshop.journey.questions import next_question
+from webshop.journey.steps import flag_speeder, next_arm_is_due, open_page, prepare_step
+from webshop.models.judgements import Reply
 from webshop.models.participants import Participant, Trial
-from webshop.models.plans import Answers, profile, skipped_measures
+from webshop.models.plans import Answers, profile
 from webshop.models.records import Mark
 from webshop.models.studies import Study
+from webshop.recommenders.listing import Profile, Said, Stock
 from webshop.simulation.respondent import Population, Respondent
 from webshop.simulation.walk import arrival, walk
 
@@ -57,8 +61,7 @@ class _Trial:
 
     participant: Participant
     design: Design
-    scale: Scale
-    catalogue: Catalogue
+    stock: Stock
     home: Home
     position: int = 1
     steps_done: int = 0
@@ -67,21 +70,30 @@ class _Trial:
     questions: list[str] = field(default_factory=list)
     highlighted: list[str] = field(default_factory=list)
     lists: dict[str, list[str]] = field(default_factory=dict)
+    judgements: list[SimpleNamespace] = field(default_factory=list)
     marks: list[_Choice] = field(default_factory=list)
     events: list[_Event] = field(default_factory=list)
     responses: dict[str, int] = field(default_factory=dict)
     fields: dict[str, str] = field(default_factory=dict)
 
     round, closed, carried_out = 1, False, ()
-    arm = opens_at = assigned_at = finished_at = scale_id = None
-    current_step = Trial.current_step
+    arm = opens_at = assigned_at = finished_at = scale_id = space_id = list_json = None
+    current_step, has_list, list_facts = Trial.current_step, Trial.has_list, Trial.list_facts
+
+    @property
+    def scale(self) -> Scale:
+        return self.stock.scale
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return self.stock.catalogue
 
 
 class UnstoredStudy:
     """Its Study and Participants are never added to a session."""
 
-    def __init__(self, population: Population, catalogue: Catalogue) -> None:
-        self.population, self.catalogue = population, catalogue
+    def __init__(self, population: Population) -> None:
+        self.population = population
         design, seed = msgspec.json.encode(population.design).decode(), population.assumptions.seed
         self.study = Study(design_json=design, seed=seed, assigned=0, turns={})
 
@@ -94,7 +106,7 @@ class UnstoredStudy:
 
 class _UnstoredVisit:
     def __init__(self, site: UnstoredStudy, person: Respondent, arms: list[str] | None) -> None:
-        design, catalogue = site.population.design, site.catalogue
+        design, stock = site.population.design, site.population.stock
         came = arrival(design, person)
         self._participant = Participant(
             study=site.study,
@@ -112,9 +124,7 @@ class _UnstoredVisit:
         self._now, self._given, self._account = START, Answers(), Account({})
         self._mail: SimpleNamespace | None = None
         self._follow_up: SimpleNamespace | None = None
-        self._trials = [
-            _Trial(self._participant, design, person.scale, catalogue, catalogue.reference_home)
-        ]
+        self._trials = [_Trial(self._participant, design, stock, stock.catalogue.reference_home)]
         self.trial = cast(Trial, self._trials[0])
         self._enter_step()
 
@@ -137,17 +147,38 @@ class _UnstoredVisit:
         place_on_scale(self.trial, given)
         self._complete(step.name)
 
-    def skipped(self) -> dict[str, bool]:
-        return skipped_measures(self.trial, self._given)
+    def profile(self) -> Profile:
+        said = (Said(j.asked, j.page, j.subject, j.value) for j in self._trials[-1].judgements)
+        return profile(self.trial, self._given, tuple(said))
 
-    def shop(self, chosen: list[str], batch: Batch) -> None:
+    def judge(self, step: Preferences | RateAgain, reply: Reply) -> None:
+        self._trials[-1].judgements += [SimpleNamespace(**row) for row in reply.rows(self._now)]
+        if not open_page(self.trial, step, self.profile()):
+            self._complete(step.name)
+
+    def show_more(self) -> None:
+        own, before = self._trials[-1], len(self.trial.order)
+        opened = frozenset(e.measure_id for e in own.events if e.measure_id and e.kind == "open")
+        chosen = frozenset(choice.measure_id for choice in own.marks)
+        add_batch(self.trial, replace(self.profile(), opened=opened, chosen=chosen))
+        own.events += [_Event(self._now, own.design.shop.name, "more")] * (
+            len(self.trial.order) > before
+        )
+
+    def sort_table(self, column: str) -> None:
+        sort_list(self.trial, column)
+        shop = self.trial.design.shop.name
+        self._trials[-1].events.append(_Event(self._now, shop, sort_event(column)))
+
+    def shop(self, chosen: list[str], batch: Batch, *, leaving: bool) -> None:
         own, step, now = self._trials[-1], self.trial.design.shop.name, self._now
-        own.marks = [_Choice(m, now) for m in sorted(chosen)]
+        own.marks += [_Choice(m, now) for m in sorted(chosen)]
         own.events += [
             _Event(now - timedelta(milliseconds=e.age_ms), step, e.kind, e.page, e.measure)
             for e in batch
         ]
-        self._complete(step)
+        if leaving:
+            self._complete(step)
 
     def answer_questionnaire(
         self, step: Questionnaire, ratings: dict[str, int], fields: dict[str, str]
@@ -168,33 +199,31 @@ class _UnstoredVisit:
         self._follow_up = SimpleNamespace(answered_at=self._now, blind=False, other_text="")
 
     def _complete(self, step: str) -> None:
+        self._trials[-1].events.append(_Event(self._now, step, "complete"))
+        self._move_on()
+
+    def _move_on(self) -> None:
         last = self._trials[-1]
-        last.events.append(_Event(self._now, step, "complete"))
         last.steps_done += 1
         if next_arm_is_due(self.trial):
             last.closed = True
-            same = (last.participant, last.design, last.scale, last.catalogue, last.home)
+            same = (last.participant, last.design, last.stock, last.home)
             place = (last.position + 1, last.design.for_each_arm.start)
             self._trials.append(_Trial(*same, *place, last.ability, last.ability_se))
             self.trial = cast(Trial, self._trials[-1])
         self._enter_step()
 
     def _enter_step(self) -> None:
-        trial, participant = self.trial, self._participant
-        match trial.current_step:
-            case Questions():
-                trial.questions = draw_questions(trial)
-            case Shop():
-                household = profile(trial, self._given)
-                if trial.position == 1:
-                    participant.arms = participant.arms or draw_arms(trial, household.ability)
-                    participant.study.assigned += 1
-                trial.arm, trial.assigned_at = participant.arms[trial.position - 1], self._now
-                make_list(trial, household)
-            case None:
-                for each in self._trials:
-                    cast(Trial, each).finished_at = self._now
-                flag_speeder(trial, self._now)
+        trial = self.trial
+        if not trial.current_step:
+            for each in self._trials:
+                cast(Trial, each).finished_at = self._now
+            flag_speeder(trial, self._now)
+        elif trial.steps_done == trial.design.assigns_at:
+            give_arm(trial)
+            trial.assigned_at = self._now
+        if not prepare_step(trial, self.profile):
+            self._move_on()
 
     def cases(self) -> list[Case]:
         trials = self._trials
@@ -211,6 +240,7 @@ class _UnstoredVisit:
                 catalogue=trial.catalogue,
                 catalogue_id=0,
                 answers=answers if trial.position == 1 else [],
+                judgements=trial.judgements,
                 marks=trial.marks,
                 events=trial.events,
                 responses=trial.responses,

@@ -6,17 +6,29 @@ from typing import Protocol
 
 from webshop.catalogue.home import HomeAnswers
 from webshop.designs.questionnaires import Questionnaire
-from webshop.designs.schema import AboutHome, Design, Information, Questions, Shop
+from webshop.designs.schema import (
+    AboutHome,
+    Design,
+    Information,
+    Preferences,
+    Questions,
+    RateAgain,
+    Shop,
+)
 from webshop.journey.contact import Contact
 from webshop.journey.entry import Entry
 from webshop.journey.events import Batch, ScriptEvent
 from webshop.journey.follow_up import Account
+from webshop.journey.steps import open_page
+from webshop.models.judgements import Reply
 from webshop.models.participants import Trial
 from webshop.models.plans import Answers
 from webshop.models.records import Barrier, Status
-from webshop.simulation.respondent import Respondent
+from webshop.recommenders.listing import Profile
+from webshop.simulation.respondent import OPENS_DETAILS, Respondent
 
 NOT_DONE = [Status.INTEND, Status.INTEND, Status.DROPPED, Status.PARTLY]
+WANTS_MORE, SORTS = 0.5, 0.7
 Plans = dict[str | None, list[str]]  # what was chosen in each arm
 
 
@@ -36,8 +48,11 @@ class Visit(Protocol):
     def describe_home(self, step: AboutHome, home: HomeAnswers) -> None: ...
     def answer_one(self, measure: str, answer: bool | None) -> None: ...
     def answer_questions(self, step: Questions, given: Answers) -> None: ...
-    def skipped(self) -> dict[str, bool]: ...
-    def shop(self, chosen: list[str], batch: Batch) -> None: ...
+    def profile(self) -> Profile: ...
+    def judge(self, step: Preferences | RateAgain, reply: Reply) -> None: ...
+    def shop(self, chosen: list[str], batch: Batch, *, leaving: bool) -> None: ...
+    def show_more(self) -> None: ...
+    def sort_table(self, column: str) -> None: ...
     def answer_questionnaire(
         self, step: Questionnaire, ratings: dict[str, int], fields: dict[str, str]
     ) -> None: ...
@@ -78,6 +93,14 @@ def _take_step(visit: Visit, person: Respondent, plans: Plans) -> None:
         case Questions():
             visit.wait(person.seconds(4 * len(trial.questions)))
             visit.answer_questions(step, {m: person.answer(m) for m in trial.questions})
+        case Preferences() | RateAgain():
+            assert arm
+            while visit.trial is trial and trial.current_step == step:
+                household = visit.profile()
+                page = open_page(trial, step, household)
+                assert page
+                visit.wait(person.seconds(3 * len(page.asks) + 1.5 * len(page.subjects)))
+                visit.judge(step, person.reply(page, arm, page.subjects[0] in household.done))
         case Shop():
             plans[trial.arm] = _shop(visit, person)
             person.start_afresh()
@@ -94,7 +117,25 @@ def _take_step(visit: Visit, person: Respondent, plans: Plans) -> None:
 
 
 def _shop(visit: Visit, person: Respondent) -> list[str]:
-    trial, skipped, pause = visit.trial, visit.skipped(), person.seconds(4)
+    trial, skipped = visit.trial, visit.profile().skipped
+    layout, batches = trial.design.arm(trial.arm).layout, 1
+    if layout == "table" and person.tastes and person.happens(SORTS):
+        visit.sort_table(person.tastes.matters_most)
+    while layout == "batches" and person.happens(WANTS_MORE):
+        batches += 1
+    chosen: list[str] = []
+    for left in reversed(range(batches)):
+        chosen += _browse(visit, person, skipped, 1 / batches, left)
+        if left:
+            skipped = skipped.union(trial.order)
+            visit.show_more()
+    return chosen
+
+
+def _browse(
+    visit: Visit, person: Respondent, skipped: frozenset[str], share: float, batches_left: int
+) -> list[str]:
+    trial, pause = visit.trial, person.seconds(4)
     opens_at = trial.opens_at or 0
     # Scrolling back up is rarer than going on down.
     distance = {
@@ -103,18 +144,19 @@ def _shop(visit: Visit, person: Respondent) -> list[str]:
         if measure not in skipped
     }
     nearest = sorted(distance, key=distance.__getitem__)
-    chosen = person.choose(nearest, trial.design.arm(trial.arm))
+    chosen = person.choose(nearest, trial.design.arm(trial.arm), share)
     acts = [("enter", None)]
     for measure in dict.fromkeys(nearest[:3] + chosen):
-        kinds = ["view", *["open"] * person.happens(0.3), *["add"] * (measure in chosen)]
+        kinds = ["view", *["open"] * person.happens(OPENS_DETAILS), *["add"] * (measure in chosen)]
         acts += [(kind, measure) for kind in kinds]  # type: ignore[misc]
     acts.append(("leave", None))
     visit.wait(pause * len(acts))
+    page = f"simulated{batches_left or ''}"
     batch = [
-        ScriptEvent("simulated", n, round(1000 * pause * (len(acts) - n)), kind, measure)  # type: ignore[arg-type]
+        ScriptEvent(page, n, round(1000 * pause * (len(acts) - n)), kind, measure)  # type: ignore[arg-type]
         for n, (kind, measure) in enumerate(acts, 1)
     ]
-    visit.shop(chosen, batch)
+    visit.shop(chosen, batch, leaving=not batches_left)
     return chosen
 
 

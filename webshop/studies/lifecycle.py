@@ -13,6 +13,7 @@ from webshop.models.desk import log
 from webshop.models.participants import Invitation
 from webshop.models.scrub import scrub
 from webshop.models.site import FRONT_STUDY, ORGANISER, lock_site, set_site_value, site_value
+from webshop.models.spaces import latest_space_for
 from webshop.models.studies import Study, materials, study_named
 from webshop.studies.erase import erase_study
 from webshop.studies.versions import latest_scale
@@ -50,12 +51,16 @@ def add_study(design: Design, name: str, *, opened: bool) -> Study:
         name=name,
         design_json=msgspec.json.encode(design).decode(),
         seed=randbits(63),
-        scale_id=latest_scale_for(design),
         opened_at=now() if opened else None,
         organiser_json=site_value(ORGANISER),
     )
+    pin_latest(study, design)
     db.session.add(study)
     return study
+
+
+def pin_latest(study: Study, design: Design) -> None:
+    study.scale_id, study.space_id = latest_scale_for(design), latest_space_for(design)
 
 
 def latest_scale_for(design: Design) -> int:
@@ -82,7 +87,7 @@ def change_design(name: str, design: Design, *, replacing: str | None = None) ->
                 "Press Save again to replace that with yours."
             )
         if study.state == "draft":
-            study.scale_id = latest_scale_for(design)
+            pin_latest(study, design)
             _check_listed_arms(study, design)
         elif _frozen_part(design) != _frozen_part(old):
             raise UserError(
@@ -113,7 +118,7 @@ def _check_listed_arms(study: Study, design: Design) -> None:
 
 
 def open_study(name: str) -> Study:
-    """Admit households. A draft gets the catalogue and scale as they are now, and is frozen."""
+    """Admit households. A draft gets the latest catalogue, scale and space, and is frozen."""
     with transaction():
         study = locked(name)
         if study.simulated:
@@ -121,7 +126,7 @@ def open_study(name: str) -> Study:
         if study.state != "open":
             log("opened it", name)
         if not study.opened_at:
-            study.scale_id = latest_scale_for(study.design)
+            pin_latest(study, study.design)
             study.opened_at = now()
         study.closed_at = study.paused_at = None
     return study

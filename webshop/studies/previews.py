@@ -6,13 +6,13 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import select
 
-from webshop.designs.procedure import Assignment
+from webshop.designs.procedure import Analysis, Assignment
 from webshop.errors import UserError
 from webshop.journey.entry import PREVIEW_LIFETIME
 from webshop.models.database import db, now, transaction
 from webshop.models.studies import Logo, Study
 from webshop.studies.erase import erase_study
-from webshop.studies.lifecycle import find_study, latest_scale_for
+from webshop.studies.lifecycle import find_study, pin_latest
 
 
 def start_preview(name: str, arm: str | None) -> Study:
@@ -23,15 +23,22 @@ def start_preview(name: str, arm: str | None) -> Study:
         if arm:
             if arm not in (names := [each.name for each in design.arms]):
                 raise UserError(f"'{name}' has no arm '{arm}'. It has: {', '.join(names)}.")
-            design = replace(design, arms=(design.arm(arm),), assignment=Assignment())
+            # The design's own outcome may be one that only another arm has.
+            analysis = replace(design.analysis, primary_outcome=Analysis().primary_outcome)
+            design = replace(
+                design, arms=(design.arm(arm),), assignment=Assignment(), analysis=analysis
+            )
         preview = Study(
             name=f"preview-{token_hex(12)}",
             preview_of=name,
             design_json=msgspec.json.encode(design).decode(),
             seed=randbits(63),
-            scale_id=study.scale_id if study.opened_at else latest_scale_for(design),
+            scale_id=study.scale_id,
+            space_id=study.space_id,
             organiser_json=study.organiser_json,
         )
+        if not study.opened_at:
+            pin_latest(preview, study.design)
         db.session.add(preview)
         db.session.flush()
         if logo := db.session.get(Logo, study.id):

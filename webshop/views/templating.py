@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from webshop import labels, language, wording
 from webshop.catalogue.savings import plan_saving, saving_of
+from webshop.designs.duration import minutes
 from webshop.settings import ROOT
 from webshop.views.audience import here
 from webshop.views.health import site_troubles
@@ -26,6 +27,7 @@ def configure(app: Flask) -> None:
     env.filters.update(say=language.say, translated=language.gettext, sentence=wording.sentence)
     env.globals.update(
         here=here,
+        minutes=minutes,
         zip=zip,
         icon=icon,
         asset=asset,

@@ -15,7 +15,6 @@ from webshop.analysis.report.terms import factors_of, terms_of
 from webshop.designs.procedure import FLAGS
 from webshop.designs.schema import Design
 from webshop.language import say
-from webshop.recommenders import ORDERS
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,6 @@ def report_page(about: About, results: Results) -> str:
         tables=count(1),
         figures=count(1),
         flags=FLAGS,
-        orders=ORDERS,
         version=version("wattnext"),
         alpha=ALPHA,
         next=next,

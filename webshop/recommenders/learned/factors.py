@@ -81,8 +81,13 @@ def train(answers: Floats, settings: Settings, _seed: int) -> Factors:
         values, axes = values[::-1][:size], axes[:, ::-1][:, :size]
         explained = np.minimum(axes**2 @ np.maximum(values, 0), 1 - LEAST_NOISE)
     vectors = axes * np.sqrt(np.maximum(values - settings["shrinkage"], 0))
+    return Factors(threshold, within_bounds(vectors))
+
+
+def within_bounds(vectors: Floats) -> Floats:
     too_long = np.maximum((vectors**2).sum(axis=1) / (1 - LEAST_NOISE), 1)
-    return Factors(threshold, vectors / np.sqrt(too_long)[:, None])
+    shortened: Floats = vectors / np.sqrt(too_long)[:, None]
+    return shortened
 
 
 def _covariances(answers: Floats, threshold: Floats, prior_people: float) -> Floats:

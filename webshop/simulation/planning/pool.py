@@ -79,7 +79,7 @@ class Pool:
             self._finished.append(trial.finished_at is not None)
             reached = trial.arm and trial.ability is not None
             self._strata.append(
-                stratum_of(trial.ability or 0, population.scale, strata) if reached else 0
+                stratum_of(trial.ability or 0, population.stock.scale, strata) if reached else 0
             )
         columns = [outcome.column for outcome in self.outcomes]
         tables = tables_of(cases, self._study, {*NEEDED, *PER_HOUSEHOLD, *columns})

@@ -9,7 +9,6 @@ from scipy.special import chdtri, chndtrinc
 from rasch.model import Floats
 from webshop.analysis.report.by_arm import ALPHA
 from webshop.analysis.report.no_result import NoResult
-from webshop.catalogue import Catalogue
 from webshop.errors import UserError
 from webshop.exports.stream import Progress
 from webshop.simulation.planning.curve import Needed, Point, needed, rounded
@@ -48,11 +47,9 @@ class Power:
     arms: list[tuple[float, float]]  # the outcome's mean and SD
 
 
-def find_power(
-    population: Population, catalogue: Catalogue, question: Question, progress: Progress
-) -> Power:
+def find_power(population: Population, question: Question, progress: Progress) -> Power:
     rng = np.random.default_rng(question.assumptions.seed)
-    pool, judge = Pool(UnstoredStudy(population, catalogue)), Judge(population.design, question)
+    pool, judge = Pool(UnstoredStudy(population)), Judge(population.design, question)
     sizes = [max(ceil(shops / pool.shops_each), FEWEST_IN_POOL) for shops in SHOPS]
     for size in sorted(set(sizes)):
         pool.grow(size, lambda: progress(min(60 * len(pool) // sizes[-1], 60), 100))

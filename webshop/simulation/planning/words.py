@@ -96,7 +96,7 @@ def differences(power: Power) -> list[str]:
 
 def assumptions(power: Power) -> list[str]:
     population = power.population
-    design, assumed, scale = population.design, population.assumptions, population.scale
+    design, assumed, scale = population.design, population.assumptions, population.stock.scale
     rules = "; ".join(FLAGS[flag].lower() for flag in design.analysis.exclude)
     strata, within = design.assignment.strata, design.assignment.within_subjects
     asked = (

@@ -13,7 +13,8 @@ from flask import abort
 from werkzeug.datastructures import MultiDict
 
 from webshop.designs import as_data, ready_made_place, ready_made_steps
-from webshop.designs.schema import Design, outcomes_for
+from webshop.designs.outcomes import outcomes_for
+from webshop.designs.schema import IN_ORDER, Design
 from webshop.language import NAMES, SOURCE
 from webshop.views.desk.design_controls import DESIGN, Control, Kind
 from webshop.views.desk.design_words import JOINERS
@@ -116,8 +117,9 @@ def _apply(verb: str, control: Control, items: list[Data], argument: str) -> int
 
 
 def _new_steps_place(kind: str, steps: list[Data]) -> int:
-    """The home, the questions and the shop have their order; the rest goes before a debriefing."""
-    kinds, order = [step["kind"] for step in steps], ["home", "questions", "shop"]
+    """Some kinds have their order; the rest goes before a debriefing."""
+    kinds = [step["kind"] for step in steps]
+    order = [each.__struct_config__.tag for each in IN_ORDER]
     later = order[order.index(kind) + 1 :] if kind in order else []
     return next((n for n, each in enumerate(kinds) if each in later), ready_made_place(kind, kinds))
 

@@ -3,10 +3,11 @@
 from typing import get_args
 
 from webshop.catalogue.homes import WebAddress
+from webshop.designs.arms import LAYOUTS, RATING_HELP
 from webshop.designs.parts import Slug, Variable
 from webshop.designs.procedure import FLAGS, Code, Flag
 from webshop.language import NAMES
-from webshop.recommenders import ORDERS
+from webshop.recommenders import INTAKES, RANKERS, RERANKERS
 
 PATTERNS = {
     get_args(kind)[1].pattern: advice
@@ -21,8 +22,11 @@ JOINERS = {get_args(kind)[1].pattern: joiner for kind, joiner in ((Slug, "-"), (
 OPTIONS: dict[str, dict[str, str]] = {
     "languages": {str(code): name for code, name in NAMES.items()},
     "exclude": {flag: FLAGS[flag] for flag in get_args(Flag)},
-    "ranker": ORDERS,
-    "layout": {"list": "One list", "three-lists": "Three lists: easy, right for you, a challenge"},
+    "ranker": {name: ranker.about for name, ranker in RANKERS.items()},
+    "intake": {"none": "None"} | {name: intake.about for name, intake in INTAKES.items()},
+    "reranker": {"none": "None"} | {name: each.about for name, each in RERANKERS.items()},
+    "layout": LAYOUTS,
+    "rating_help": RATING_HELP,
     "method": {
         "blocks": "Permuted blocks, which keep the arms even",
         "random": "Simple random",
@@ -53,13 +57,25 @@ WORDS = {
                             "one tap away. Say what you ask, and how long you keep it."),
     "Consent.information.item": ("Paragraph", ""),
     "Consent.statement": ("Beside the tick box", ""),
-    "Design.steps": ("Steps", "The pages after consent, in order. Arms are assigned at the shop."),
+    "Design.steps": ("Steps", "The pages after consent, in order. Arms are assigned at the shop, "
+                     "or at their own intakes."),
     "AboutHome": ("About the home", "Figures and measures then fit the household's own home."),
     "AboutHome.name": STEP_NAME,
     "Questions": ("Yes/no questions", "These place the household on the scale."),
     "Questions.name": STEP_NAME,
     "Questions.count": ("How many", ""),
     "Questions.adaptive": ("Choose each from the answers so far", ""),
+    "Preferences": ("Each arm's own intake", "Weights, choices or ratings, as each arm says. An "
+                    "arm without an intake passes this by."),
+    "Preferences.name": STEP_NAME,
+    "Preferences.choices": ("Choices to make", ""),
+    "Preferences.choice_size": ("Measures in each choice", ""),
+    "Preferences.ratings": ("Measures to rate", ""),
+    "Preferences.ask_since": ("With a rating, ask when it was last done", "Measures that the "
+                              "household already does are then rated too."),
+    "RateAgain": ("Second rating", "For arms whose intake is rating, to measure consistency."),
+    "RateAgain.name": STEP_NAME,
+    "RateAgain.count": ("Measures to rate again", ""),
     "Shop": ("Shop", ""),
     "Shop.name": STEP_NAME,
     "Shop.highlight": ("Measures to highlight", ""),
@@ -121,6 +137,12 @@ WORDS = {
     "Arm.layout": ("Layout", ""),
     "Arm.match_score": ("Show a match score", "With three lists only."),
     "Arm.weight": ("Weight", "An arm of weight 2 gets twice as many as one of weight 1."),
+    "Arm.intake": ("Intake", "Needs the step 'Each arm's own intake'. Weights feed the orders by "
+                   "utility; choices and ratings feed matrix factorisation."),
+    "Arm.rating_help": ("Help with rating", ""),
+    "Arm.length": ("Length of the list", "Or of each batch. Empty for every measure."),
+    "Arm.reranker": ("Reranker", "Needs a length."),
+    "Arm.diversity": ("Its level of diversity", "From 0 to 1."),
     "Design.assignment": ("Assignment", ""),
     "Assignment.method": ("Method", ""),
     "Assignment.strata": ("Ability strata", "With blocks: 1 for none, or up to 5."),

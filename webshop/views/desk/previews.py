@@ -62,7 +62,7 @@ def _previewed(name: str) -> tuple[Study, Trial]:
     if not (preview and preview.preview_of):
         abort(404)
     own = own_trial(name)
-    return preview, own if own and own.arm else sample_household(preview)
+    return preview, own if own and own.has_list else sample_household(preview)
 
 
 def _mails(trial: Trial) -> dict[str, Sample]:

@@ -7,7 +7,7 @@ from flask import Blueprint, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from webshop.designs.questionnaires import Questionnaire
-from webshop.designs.schema import AboutHome, Information, Questions, Shop
+from webshop.designs.schema import AboutHome, Information, Preferences, Questions, RateAgain, Shop
 from webshop.journey.trials import trial_for_token
 from webshop.language import _
 from webshop.models.participants import Trial
@@ -16,6 +16,7 @@ from webshop.views.errors import message_page
 from webshop.views.visit import mail, own_data, plan
 from webshop.views.visit.home import home_page
 from webshop.views.visit.one_list import one_list_page
+from webshop.views.visit.preferences import preferences_page
 from webshop.views.visit.questionnaire import information_page, questionnaire_page
 from webshop.views.visit.questions import questions_page
 from webshop.views.visit.shelf import save_batch
@@ -23,7 +24,12 @@ from webshop.views.visit.three_lists import three_lists_page
 from webshop.views.whereabouts import onward, own_trial, visit_url
 
 Page = Callable[..., ResponseReturnValue]
-LAYOUTS: dict[str, Page] = {"list": one_list_page, "three-lists": three_lists_page}
+LAYOUTS: dict[str, Page] = {
+    "list": one_list_page,
+    "three-lists": three_lists_page,
+    "batches": one_list_page,
+    "table": one_list_page,
+}
 
 
 def shop_page(trial: Trial, step: Shop) -> ResponseReturnValue:
@@ -33,7 +39,9 @@ def shop_page(trial: Trial, step: Shop) -> ResponseReturnValue:
 STEP_PAGES: dict[type, Page] = {
     AboutHome: home_page,
     Questions: questions_page,
+    Preferences: preferences_page,
     Shop: shop_page,
+    RateAgain: preferences_page,
     Questionnaire: questionnaire_page,
     Information: information_page,
 }

@@ -1,20 +1,28 @@
-"""The shop laid out as one list of every measure."""
+"""The shop laid out as one list: whole, a batch at a time, or as a table to sort."""
 
+from flask import abort, g, redirect
 from flask.typing import ResponseReturnValue
 
 from webshop.designs.schema import Shop
+from webshop.journey.browse import show_more, sort_table
 from webshop.journey.choose import save_form
 from webshop.language import _, say
 from webshop.models.participants import Trial
-from webshop.models.plans import skipped_measures
+from webshop.models.plans import current_profile, skipped_measures
 from webshop.models.records import Mark
+from webshop.recommenders.attributes import ATTRIBUTES
+from webshop.recommenders.listing import Asked
 from webshop.views.forms import Form
-from webshop.views.visit.shelf import basket, cards, once_ticked, sent_batch, shown_marks
-from webshop.views.whereabouts import onward
+from webshop.views.visit.cards import cards
+from webshop.views.visit.preferences import read_weights
+from webshop.views.visit.shelf import basket, once_ticked, sent_batch, shown_marks
+from webshop.views.whereabouts import onward, visit_url
+
+SORTS = {f"sort:{sign}{name}": sign + name for name in ATTRIBUTES for sign in ("", "-")}
 
 
 def one_list_page(trial: Trial, step: Shop) -> ResponseReturnValue:
-    form, catalogue = Form(), trial.catalogue
+    form, catalogue, arm = Form(), trial.catalogue, trial.design.arm(trial.arm)
     if form.posted:
         added, already = set(form.values.getlist("add")), set(form.values.getlist("already"))
         for measure in catalogue.measures:
@@ -23,21 +31,23 @@ def one_list_page(trial: Trial, step: Shop) -> ResponseReturnValue:
                     "%(title)s: tick either Add or I already do this, not both", title=measure.title
                 )
         marked = dict.fromkeys(added, Mark.CHOSEN) | dict.fromkeys(already, Mark.ALREADY_DONE)
-        ever_ticked = once_ticked(trial)
+        ever_ticked, press = once_ticked(trial), _pressed(form, arm.layout)
+        can_weigh = press and arm.layout == "batches" and arm.intake == "weights"
+        weights = read_weights(form) if can_weigh and "by_id" not in g else None
         if form.valid:
-            save_form(trial, marked, ever_ticked - marked.keys(), sent_batch())
-            return onward(trial)
+            save_form(trial, marked, ever_ticked - marked.keys(), sent_batch(), leaving=not press)
+            return _stay(trial, step, press, weights) if press else onward(trial)
     else:
         marked = shown_marks(trial)
         added = {measure for measure, mark in marked.items() if mark == Mark.CHOSEN}
         already = {measure for measure, mark in marked.items() if mark == Mark.ALREADY_DONE}
         ever_ticked = added | already
     return form.page(
-        "household/shop.html",
+        "household/table.html" if arm.layout == "table" else "household/shop.html",
         trial=trial,
         step=step,
         home=trial.home,
-        order_name=say(trial.design.arm(trial.arm).order_name) if step.show_order_name else "",
+        order_name=say(arm.order_name) if step.show_order_name else "",
         measures=catalogue.by_id,
         cards=cards(trial, "h2"),
         skipped=skipped_measures(trial),
@@ -45,4 +55,34 @@ def one_list_page(trial: Trial, step: Shop) -> ResponseReturnValue:
         already=already,
         ever_ticked=sorted(ever_ticked),
         basket=basket(trial, marked),
+        is_short=bool(arm.length),
+        more=_more(trial) if arm.layout == "batches" else None,
     )
+
+
+def _pressed(form: Form, layout: str) -> str:
+    """`more:` and how many the page had, `sort:` and a column, or nothing for Done."""
+    press = form.values.get("press", "")
+    verb, _, count = press.partition(":")
+    more = verb == "more" and count.isascii() and count.isdigit() and len(count) < 6
+    fits = {"batches": more, "table": press in SORTS}.get(layout)
+    return press if fits or not press else abort(400)
+
+
+def _stay(
+    trial: Trial, step: Shop, press: str, weights: dict[str, int] | None
+) -> ResponseReturnValue:
+    if press in SORTS:
+        sort_table(trial, SORTS[press])
+        anchor = "start"
+    else:
+        show_more(trial, had := int(press.removeprefix("more:")), weights)
+        anchor = next((f"m-{measure}" for measure in trial.order[had:]), "more")
+    return redirect(visit_url(trial, "step", step_name=step.name, _anchor=anchor), 303)
+
+
+def _more(trial: Trial) -> dict[str, object]:
+    household = current_profile(trial)
+    left = trial.catalogue.by_id.keys() - household.skipped - set(trial.order)
+    *_, weights = {}, *household.pages(Asked.WEIGHT)
+    return {"left": len(left), "weights": {} if "by_id" in g else weights}

@@ -26,7 +26,8 @@ from webshop.recommenders.prospects import prospects
 from webshop.recommenders.reasons import match_scores, reasons
 from webshop.recommenders.search import Search
 from webshop.views.forms import Form
-from webshop.views.visit.shelf import basket, cards, once_ticked, sent_batch, shown_marks
+from webshop.views.visit.cards import cards
+from webshop.views.visit.shelf import basket, once_ticked, sent_batch, shown_marks
 from webshop.views.whereabouts import onward, visit_url
 
 IN_VIEW = 3  # of each list; the rest is one tap away

@@ -1,0 +1,34 @@
+"""Weights, choices and ratings, a page at a time. A page's first submission stands."""
+
+from sqlalchemy import delete
+
+from webshop.designs.schema import Preferences, RateAgain
+from webshop.journey.steps import complete_step, open_page
+from webshop.journey.trials import changing
+from webshop.models.database import db
+from webshop.models.judgements import Reply, store_reply
+from webshop.models.participants import Trial
+from webshop.models.plans import current_profile
+from webshop.models.records import Judgement
+
+
+def judge(trial: Trial, step: Preferences | RateAgain, reply: Reply | None) -> None:
+    with changing(trial):
+        if trial.current_step != step:
+            return
+        household = current_profile(trial)
+        if page := open_page(trial, step, household):
+            if not reply or page != reply.page:
+                return
+            household = household.having_said(store_reply(trial, reply))
+        if not open_page(trial, step, household):
+            complete_step(trial, step)
+
+
+def page_back(trial: Trial, step: Preferences | RateAgain, number: int) -> None:
+    """From the open page, which has that number, to the one before it."""
+    with changing(trial):
+        page = trial.current_step == step and open_page(trial, step, current_profile(trial))
+        if page and page.number == number:
+            last = (Judgement.asked.in_(page.asks), Judgement.page == number - 1)
+            db.session.execute(delete(Judgement).where(Judgement.trial_id == trial.id, *last))

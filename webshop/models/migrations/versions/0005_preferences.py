@@ -1,0 +1,31 @@
+"""Learnt latent spaces, what households say in an arm's intake, and facts about short lists."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0005"
+down_revision = "0004"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "space_version",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("origin", sa.String(), nullable=False),
+        sa.Column("content", sa.String(), nullable=False),
+    )
+    op.add_column("study", sa.Column("space_id", sa.Integer()))
+    op.add_column("trial", sa.Column("space_id", sa.Integer()))
+    op.add_column("trial", sa.Column("list_json", sa.String()))
+    op.create_table(
+        "judgement",
+        sa.Column("trial_id", sa.Integer(), sa.ForeignKey("trial.id"), primary_key=True),
+        sa.Column("asked", sa.String(), primary_key=True),
+        sa.Column("page", sa.Integer(), primary_key=True),
+        sa.Column("subject", sa.String(), primary_key=True),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("value", sa.Integer()),
+        sa.Column("opened", sa.Boolean()),
+        sa.Column("at", sa.DateTime(), nullable=False),
+    )
