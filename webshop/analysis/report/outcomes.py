@@ -48,6 +48,25 @@ FOLLOWED_UP = [
     Outcome("kwh_per_household", "the energy saving reported done",
             "kWh a year per household assigned", "kWh a year", UNANSWERED, skewed=True),
 ]
+# Each is compared where every arm has these parts.
+OF_PARTS = {
+    Outcome("intake_seconds", "the time in the intake", "Seconds", "seconds",
+            skewed=True): {"intake"},
+    Outcome("mean_rating", "the rating given", "Mean, from 1 to 5", "points"): {"ratings"},
+    Outcome("rating_change", "the change between two ratings", "Points", "points",
+            "Each household's mean absolute difference. Less is more consistent."):
+        {"ratings", "rate-again"},
+    Outcome("list_diversity", "the diversity of the list", "1 = as in the whole catalogue",
+            "of the catalogue's", "Mean distance in the latent space."): {"short-list", "space"},
+    Outcome("list_obscurity", "the obscurity of the list", "From 0, most popular, to 1",
+            "of the range"): {"short-list", "space"},
+    Outcome("mean_rank", "the rank of the chosen measures", "1 = the ranker's best", "places",
+            "Each household's mean, for those who chose any.", skewed=True): {"short-list"},
+    Outcome("n_challenge", "the number of challenges chosen", "Measures", ""): {"three-lists"},
+    Outcome("implemented_difficulty", "the difficulty of the measures carried out", "Logits",
+            "logits", "Each household's mean, for those who reported any as done."):
+        {"three-lists"},
+}
 # fmt: on
 
 
@@ -64,14 +83,24 @@ def outcomes_of(design: Design) -> list[Outcome]:
     scores = {scale.name: _score(scale) for scale in design.scales}
     usual = []
     if design.arms:
-        repeated, shop = design.for_each_arm, design.steps.index(design.shop)
-        steps = design.steps[shop : repeated.stop if repeated else None]
+        repeated = design.for_each_arm
+        steps = design.steps[design.assigns_at : repeated.stop if repeated else None]
         later = [step for step in design.questionnaires if step in steps]
         usual = [*SHOPPING, *(scores[scale.name] for step in later for scale in step.scales)]
-        usual += FOLLOWED_UP * has_follow_up(design)
-    every = (ABILITY, *SHOPPING, *scores.values(), *FOLLOWED_UP)
+        usual += _of_parts(design) + FOLLOWED_UP * has_follow_up(design)
+    every = (ABILITY, *SHOPPING, *OF_PARTS, *scores.values(), *FOLLOWED_UP)
     primary = next(each for each in every if each.column == primary_column(design))
     return list(dict.fromkeys([primary, *usual]))
+
+
+def _of_parts(design: Design) -> list[Outcome]:
+    shared = set.intersection(*(arm.parts for arm in design.arms))
+    shared |= design.parts & {"space", "rate-again"}
+    return [
+        outcome
+        for outcome, needs in OF_PARTS.items()
+        if needs <= shared and (has_follow_up(design) or outcome.column != "implemented_difficulty")
+    ]
 
 
 def _score(scale: LikertScale) -> Outcome:
