@@ -56,11 +56,11 @@ ATTRIBUTES = {
 WEIGHTS = {"0": later("Not"), "1": later("A bit"), "2": later("Quite"), "3": later("Very")}
 COMFORT = {"less": later("Less"), "same": later("Same"), "more": later("More")}
 RATINGS = {
-    "5": later("Very much"),
-    "4": later("Quite a lot"),
-    "3": later("So-so"),
-    "2": later("Not much"),
     "1": later("Not at all"),
+    "2": later("Not much"),
+    "3": later("So-so"),
+    "4": later("Quite a lot"),
+    "5": later("Very much"),
 }
 SINCE = {
     "1": later("This week"),

@@ -40,6 +40,17 @@ NOT_STORED = re.compile(
     r"|select (copy|who|outcome)"  # count only with a choice or size beside them
     r"|textarea (yes|no|missing|ignore)|text sheet"  # say how to read a table that is not kept
 )
+INTAKES = [
+    {"name": "weights", "intake": "weights", "ranker": "inferred-utility", "layout": "batches"},
+    {"name": "choices", "intake": "choices", "ranker": "tastes", "layout": "table"},
+    {"name": "ratings", "intake": "ratings", "ranker": "tastes", "rating_help": "exemplars"},
+]
+SHORT_STEPS = [
+    {"kind": "questions", "count": 1},
+    {"kind": "preferences", "choices": 2, "choice_size": 2, "ratings": 2, "ask_since": True},
+    {"kind": "shop"},
+    {"kind": "rate-again", "count": 1},
+]
 FIELDS = [
     {"kind": "choice", "name": "pet", "text": "A pet?", "options": ["Cat", "Dog"]},
     {"kind": "number", "name": "rent", "text": "Your rent?", "high": 5000, "low": 100},
@@ -64,6 +75,8 @@ def crawl(site, mailbox, monkeypatch, found):
     opened(site, "list", assignment={"method": "list"})
     opened(site, "personal", recruiting={"via": "personal"})
     opened(site, "within", edit=with_every_field, assignment={"within_subjects": True})
+    for arm in INTAKES:
+        opened(site, arm["name"], steps=SHORT_STEPS, arms=[arm | {"length": 2}], analysis={})
     site.run("study", "create", folder / "within.toml", "--name", "draft")
     links(site, "list", "--list", folder / "list.csv")
     desk = researcher(site)
@@ -87,6 +100,8 @@ def crawl(site, mailbox, monkeypatch, found):
         advised = crawler.walk("advice", "/s/advice")
         crawler.walk("tailoring", "/")
         crawler.walk("within", "/s/within")
+        for arm in INTAKES:
+            crawler.walk(arm["name"], f"/s/{arm['name']}")
         crawler.walk("list", "/s/list?id=P1")
         own = crawler.walk("panel", "/s/panel?id=5f3a")
         crawler.walk("by id", "/s/panel?id=5f3a")

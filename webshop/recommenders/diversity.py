@@ -7,7 +7,7 @@ import numpy as np
 
 from webshop.recommenders.space import Space
 
-WIDEST = 0.6  # the share of what is on offer that the highest level draws on
+WIDEST = 0.4  # the share of what is on offer that the highest level draws on
 
 
 @dataclass(frozen=True)

@@ -41,12 +41,20 @@ class Card:
         return _draw("card_saving", self.measure, self.home)
 
     @cached_property
+    def price(self) -> Markup:
+        return _draw("card_price", self.measure, self.home)
+
+    @cached_property
     def facts(self) -> Markup:
         return _draw("card_facts", self.measure, self.home, self.every_attribute)
 
     @cached_property
     def why(self) -> Markup:
         return _draw("why_and_how", self.measure, self.home)
+
+    @cached_property
+    def summary(self) -> Markup:
+        return _draw("card_summary", self.measure)
 
     @cached_property
     def cells(self) -> Markup:

@@ -1,0 +1,31 @@
+"""Every built-in design, as a researcher would try it and as an outside driver walks it."""
+
+import pytest
+
+from tests.support.desk import researcher
+from webshop.designs import BUILTIN, read_design
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.mark.parametrize("name", BUILTIN)
+def test_it_can_be_previewed_walked_simulated_and_analysed(local_site, household, name, tmp_path):
+    site, arms = local_site, [arm.name for arm in read_design(BUILTIN[name]).arms]
+    for study, options in (("real", ["--open"]), ("draft", [])):
+        assert "does not fit" not in site.run("study", "create", name, "--name", study, *options)
+    desk = researcher(site)
+    with site.serve() as server:
+        for arm in arms:
+            preview = desk.open("/desk/studies/draft/preview").press("walk", arm=arm).url
+            assert household(0).walk(server.url + preview).pages[-1].url.endswith("/plan")
+            assert desk.open("/desk/studies/draft/preview").press("mail", arm=arm).status == 200
+        for seed in range(len(arms) or 1):
+            household(seed).walk(f"{server.url}/s/real")
+    people = site.export("real")["participants"]
+    assert sorted(row["arm"] for row in people) == sorted(arms or [""])
+    assert {row["completed"] for row in people} == {"1"}
+
+    site.run("simulate", "draft", "--households", 100)
+    for study in ("draft", "real"):
+        site.run("analyse", study, "--out", tmp_path / f"{study}.html")
+    assert "95%" in (tmp_path / "draft.html").read_text("utf-8")
