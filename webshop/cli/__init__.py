@@ -18,6 +18,7 @@ from webshop.cli.recruit import study
 from webshop.cli.scale import scale
 from webshop.cli.simulate import demo, simulate
 from webshop.cli.site import run_job, send_due, send_test, serve
+from webshop.cli.space import space
 from webshop.cli.summary import summary
 from webshop.errors import UserError
 
@@ -38,7 +39,7 @@ class Commands(click.Group):
 
 SITE = [serve, demo, send_due, send_test, backup, restore, setup, account, log, run_job]
 STUDIES = [study, participant, power, simulate, export, analyse, summary]
-MATERIALS = [catalogue, homes, scale, calibrate, evaluate]
+MATERIALS = [catalogue, homes, scale, space, calibrate, evaluate]
 
 
 @click.group(cls=Commands, commands=[*SITE, *STUDIES, *MATERIALS])

@@ -6,18 +6,7 @@ from typing import Literal
 
 import click
 
-from webshop.cli.options import together
-
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-sheet_option = click.option("--sheet", help="Which sheet, where a workbook has several tables.")
-# How to read a table of answers.
-answer_options = together(
-    click.option("--yes", multiple=True, metavar="VALUE", help="A value that means yes."),
-    click.option("--no", multiple=True, metavar="VALUE", help="A value that means no."),
-    click.option("--missing", multiple=True, metavar="VALUE", help="A value that means missing."),
-    click.option("--ignore", multiple=True, metavar="COLUMN", help="A column that is not an item."),
-    sheet_option,
-)
+from webshop.cli.reading import FILE, Reading, reading_options
 
 
 @click.command()
@@ -34,30 +23,20 @@ answer_options = together(
     type=click.Path(dir_okay=False, path_type=Path),
     help="Also write an HTML report, with a Wright map and item curves.",
 )
-@answer_options
+@reading_options
 def calibrate(
     file: Path,
     method: Literal["mml", "cml", "girth"],
     as_json: bool,
     out: Path | None,
-    yes: tuple[str, ...],
-    no: tuple[str, ...],
-    missing: tuple[str, ...],
-    ignore: tuple[str, ...],
-    sheet: str | None,
+    reading: Reading,
 ) -> None:
-    """Estimate a Rasch scale from a CSV or xlsx FILE of people x items.
-
-    --yes, --no, --missing and --ignore can each be given more than once.
-    """
-    from webshop.analysis.answers import read_answers
+    """Estimate a Rasch scale from a CSV or xlsx FILE of people x items."""
     from webshop.analysis.calibration import calibrate_answers
-    from webshop.analysis.coding import Coding
-    from webshop.tables import read_table
 
     if out and out.suffix.lower() not in (".html", ".htm"):
         raise click.ClickException("The report is a web page: give --out a name ending in .html.")
-    answers = read_answers(read_table(file, sheet), Coding(yes, no, missing), ignore)
+    answers = reading.answers(file)
     calibration = calibrate_answers(file.name, answers, method)
     click.echo(
         json.dumps(calibration.as_object()) if as_json else "\n".join(calibration.as_lines())

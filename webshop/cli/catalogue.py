@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from webshop.cli.calibrate import FILE, sheet_option
 from webshop.cli.files import copy_to_new_file
 from webshop.cli.instance import open_instance
+from webshop.cli.reading import FILE, sheet_option
 
 if TYPE_CHECKING:
     from webshop.catalogue.upload import Upload

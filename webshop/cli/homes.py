@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from webshop.cli.calibrate import FILE
 from webshop.cli.files import copy_to_new_file
 from webshop.cli.instance import open_instance
+from webshop.cli.reading import FILE
 
 
 @click.group()

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from webshop.cli.calibrate import FILE
 from webshop.cli.files import write_file
 from webshop.cli.instance import open_instance
+from webshop.cli.reading import FILE
 from webshop.cli.study import study
 
 __all__ = ["study"]

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from webshop.cli.calibrate import FILE, sheet_option
 from webshop.cli.instance import open_instance
+from webshop.cli.reading import FILE, sheet_option
 
 
 @click.group()

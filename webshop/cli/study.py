@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from webshop.cli.calibrate import FILE
 from webshop.cli.files import copy_to_new_file
 from webshop.cli.instance import open_instance
+from webshop.cli.reading import FILE
 
 
 @click.group()
@@ -65,6 +65,7 @@ def create(design: str, name: str | None, opened: bool) -> None:
         click.echo(f"'{created.name}' is open at /s/{created.name}")
     else:
         click.echo(f"'{created.name}' is a draft. Open it with: wattnext study open {created.name}")
+    _note_space(created.name)
     _warn_of_model(created.name)
 
 
@@ -91,6 +92,7 @@ def open_(name: str) -> None:
 
     open_instance()
     click.echo(f"'{open_study(name).name}' is open at /s/{name}")
+    _note_space(name)
 
 
 @study.command()
@@ -194,6 +196,14 @@ def list_() -> None:
         click.echo(
             f"{each.name}: {each.state}, {each.participants} consented, {each.assigned} assigned"
         )
+
+
+def _note_space(name: str) -> None:
+    from webshop.exports.about import space_notes
+    from webshop.studies.lifecycle import find_study
+
+    for note in space_notes(find_study(name)):
+        click.echo(note)
 
 
 def _warn_of_model(name: str) -> None:

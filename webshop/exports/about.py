@@ -38,13 +38,19 @@ def about(study: Study) -> str:
 
 
 def space_notes(study: Study) -> list[str]:
-    """For each latent space that its households got, or that the first will get."""
+    return [space_note(version) for version in space_versions(study)]
+
+
+def space_versions(study: Study) -> list[int | None]:
+    """Each latent space that its households got, or that the first will get."""
     if "space" not in study.design.parts:
         return []
-    assigned = (Participant.study_id == study.id, Trial.arm.is_not(None))
-    used = select(Trial.space_id).join(Trial.participant).where(*assigned).distinct()
-    versions = set(db.session.scalars(used)) or {current_space_id(study)}
-    return [space_note(version) for version in sorted(versions, key=lambda each: each or 0)]
+    versions: set[int | None] = set()
+    if study.design.follows_latest_scale:  # any other has one, and need not read its trials
+        assigned = (Participant.study_id == study.id, Trial.arm.is_not(None))
+        used = select(Trial.space_id).join(Trial.participant).where(*assigned).distinct()
+        versions.update(db.session.scalars(used))
+    return sorted(versions or {current_space_id(study)}, key=lambda each: each or 0)
 
 
 def space_note(space_id: int | None) -> str:

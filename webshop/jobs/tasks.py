@@ -14,10 +14,12 @@ from webshop.simulation.planning.question import Question
 
 
 class Work(Struct, frozen=True, tag=True):
-    result_suffix: ClassVar[str] = ".html"  # of the file that it leaves, if any
+    result_suffix: ClassVar[str] = ""  # of the file that it leaves; empty if it leaves none
+    page: ClassVar[str] = "studies"  # of the desk, to go back to where there is no study
 
 
 class Analyse(Work, frozen=True):
+    result_suffix: ClassVar[str] = ".html"
     study: str
     model: str | None  # in place of the design's
 
@@ -66,6 +68,7 @@ class Simulate(Work, frozen=True):
 
 
 class PlanSize(Work, frozen=True):
+    result_suffix: ClassVar[str] = ".html"
     study: str
     question: Question
 
@@ -84,6 +87,7 @@ class PlanSize(Work, frozen=True):
 
 
 class Recalibrate(Work, frozen=True):
+    page: ClassVar[str] = "scale"
     study: None = None
 
     @property
@@ -100,6 +104,8 @@ class Recalibrate(Work, frozen=True):
 class Evaluate(Work, frozen=True):
     """Its sample comes on standard input, so that no disk or database ever holds it."""
 
+    result_suffix: ClassVar[str] = ".html"
+    page: ClassVar[str] = "evaluate"
     file_name: str
     digest: str  # of the sample, to tell a double click from another table
     study: None = None
@@ -120,4 +126,23 @@ class Evaluate(Work, frozen=True):
         return verdict(results)
 
 
-Task = Analyse | Export | Simulate | PlanSize | Recalibrate | Evaluate
+class TrainSpace(Work, frozen=True):
+    """On the site's households, or on a table, which comes as Evaluate's does."""
+
+    page: ClassVar[str] = "space"
+    file_name: str | None = None
+    digest: str = ""
+    study: None = None
+
+    @property
+    def title(self) -> str:
+        return f"Training the latent space on {self.file_name or 'the households'}"
+
+    def run(self, _progress: Progress, _result: Path) -> str:
+        from webshop.studies.evidence import Evidence
+        from webshop.studies.train import train_space
+
+        return train_space(Evidence.unpack(sys.stdin.buffer.read()) if self.file_name else None)
+
+
+Task = Analyse | Export | Simulate | PlanSize | Recalibrate | Evaluate | TrainSpace

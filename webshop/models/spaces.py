@@ -9,9 +9,12 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from webshop.designs.schema import Design
 from webshop.models.database import Base, db, now
+from webshop.models.site import set_site_value, site_value
 from webshop.models.studies import Study, materials
 from webshop.recommenders.listing import Stock
 from webshop.recommenders.space import Learnt
+
+CHOSEN = "space"  # a site value
 
 
 class SpaceVersion(Base):
@@ -25,15 +28,27 @@ class SpaceVersion(Base):
     content: Mapped[str]  # JSON
 
 
+def chosen_space() -> int | None:
+    """For new studies: the last that was trained or gone back to. None is the attributes'."""
+    chosen = site_value(CHOSEN)
+    if chosen is None:
+        return db.session.scalar(select(func.max(SpaceVersion.id)))
+    return int(chosen) or None
+
+
+def choose_space(space_id: int | None) -> None:
+    set_site_value(CHOSEN, str(space_id or 0))
+
+
 def latest_space_for(design: Design) -> int | None:
-    if "space" not in design.parts:
-        return None
-    return db.session.scalar(select(func.max(SpaceVersion.id)))
+    return chosen_space() if "space" in design.parts else None
 
 
 def current_space_id(study: Study) -> int | None:
-    """The version that a household starting now would get."""
-    return latest_space_for(study.design) if study.design.follows_latest_scale else study.space_id
+    """The version that a household starting now would get. A draft would have to open first."""
+    if study.design.follows_latest_scale or study.state == "draft":
+        return latest_space_for(study.design)
+    return study.space_id
 
 
 def stock(scale_id: int, space_id: int | None) -> Stock:

@@ -48,7 +48,7 @@ def intake_answers(catalogue: Catalogue) -> Intake:
         .where(answered.c.turn == 1, answered.c.counts)
         .order_by(answered.c.answered_at, answered.c.id)
     ).all()
-    columns = {v: _same_questions(v, catalogue) for v in {first.scale_id for first in firsts}}
+    columns = {v: same_questions(v, catalogue) for v in {first.scale_id for first in firsts}}
     places = {first.id: (row, columns[first.scale_id]) for row, first in enumerate(firsts)}
 
     asked, yes = np.zeros((2, len(firsts), len(catalogue.measures)), bool)
@@ -75,7 +75,7 @@ def intake_answers(catalogue: Catalogue) -> Intake:
     )
 
 
-def _same_questions(scale_id: int, catalogue: Catalogue) -> dict[str, int]:
+def same_questions(scale_id: int, catalogue: Catalogue) -> dict[str, int]:
     """An answer to a question that has since been reworded says nothing about the new one."""
     shown = materials(scale_id).catalogue.by_id
     return {

@@ -6,6 +6,7 @@ by expectation propagation (Minka, 2001), so that few answers give cautious chan
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -33,9 +34,7 @@ class Factors:
 
     def scores(self, answers: Floats) -> Floats:
         _, mean, variance = self._posterior(answers)
-        z = (self.threshold + mean) / np.sqrt(self._noise + variance)
-        chance: Floats = np.interp(z, _Z, _CDF)
-        return chance
+        return chances((self.threshold + mean) / np.sqrt(self._noise + variance))
 
     def tastes(self, answers: Floats) -> Floats:
         """People x factors, in the space of `vectors`."""
@@ -71,17 +70,32 @@ class Factors:
 
 
 def train(answers: Floats, settings: Settings, _seed: int) -> Factors:
-    threshold = np.array([NormalDist().inv_cdf(share) for share in shares(answers)])
-    related = _tetrachoric(_covariances(answers, threshold, settings["prior_people"]), threshold)
-    size, explained = min(int(settings["factors"]), len(related)), np.full(len(related), 0.5)
-    explained[np.isnan(answers).all(axis=0)] = 0
-    for _ in range(FACTORING_ROUNDS):  # principal axes
+    threshold = thresholds(shares(answers))
+    related = tetrachoric(_covariances(answers, threshold, settings["prior_people"]), threshold)
+    explained = np.where(np.isnan(answers).all(axis=0), 0, 0.5)
+    values, axes = principal_axes(related, explained, int(settings["factors"]))
+    vectors = axes * np.sqrt(np.maximum(values - settings["shrinkage"], 0))
+    return Factors(threshold, within_bounds(vectors))
+
+
+def thresholds(share: Floats) -> Floats:
+    return np.array([NormalDist().inv_cdf(each) for each in share])
+
+
+def chances(threshold: Floats) -> Floats:
+    found: Floats = np.interp(threshold, _Z, _CDF)
+    return found
+
+
+def principal_axes(related: Floats, explained: Floats, size: int) -> tuple[Floats, Floats]:
+    """Eigenvalues and axes, largest first. `explained` is a first guess at the diagonal."""
+    related = related.copy()
+    for _ in range(FACTORING_ROUNDS):
         np.fill_diagonal(related, explained)
         values, axes = np.linalg.eigh(related)
         values, axes = values[::-1][:size], axes[:, ::-1][:, :size]
         explained = np.minimum(axes**2 @ np.maximum(values, 0), 1 - LEAST_NOISE)
-    vectors = axes * np.sqrt(np.maximum(values - settings["shrinkage"], 0))
-    return Factors(threshold, within_bounds(vectors))
+    return values, axes
 
 
 def within_bounds(vectors: Floats) -> Floats:
@@ -104,15 +118,19 @@ def _covariances(answers: Floats, threshold: Floats, prior_people: float) -> Flo
     return found
 
 
-def _tetrachoric(covariance: Floats, threshold: Floats) -> Floats:
-    """Solves Pearson's series for the covariance of two cut normals, by bisection."""
+def covariance_at(threshold: Floats) -> Callable[[Floats], Floats]:
+    """Pearson's series for the covariances of cut normals, given their correlations."""
     hermite = np.polynomial.hermite_e.hermevander(threshold, SERIES_TERMS - 1)
     terms = hermite.T * np.exp(-(threshold**2) / 2) / math.sqrt(2 * math.pi)
     series = [np.outer(term, term) / math.factorial(n + 1) for n, term in enumerate(terms)]
-    found = np.zeros_like(covariance)
+    return lambda related: related * np.polynomial.polynomial.polyval(related, series, tensor=False)
+
+
+def tetrachoric(covariance: Floats, threshold: Floats) -> Floats:
+    """The correlations that give those covariances, by bisection."""
+    implied, found = covariance_at(threshold), np.zeros_like(covariance)
     for halving in range(1, 11):
-        implied = found * np.polynomial.polynomial.polyval(found, series, tensor=False)
-        found += np.sign(covariance - implied) * 0.5**halving
+        found += np.sign(covariance - implied(found)) * 0.5**halving
     return found
 
 

@@ -13,6 +13,7 @@ from webshop.views.desk import (
     recruit,
     requests,
     site,
+    space,
     studies,
     watch,
 )
@@ -32,6 +33,7 @@ __all__ = [
     "recruit",
     "requests",
     "site",
+    "space",
     "studies",
     "watch",
 ]

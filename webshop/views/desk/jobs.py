@@ -4,7 +4,7 @@ from flask import abort, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from webshop.jobs.background import is_running, result_file, start_job, task_of
-from webshop.jobs.tasks import Evaluate, Task
+from webshop.jobs.tasks import Task
 from webshop.models.database import db, transaction
 from webshop.models.desk import Job, log
 from webshop.models.studies import study_named
@@ -30,7 +30,6 @@ def job(number: int) -> ResponseReturnValue:
         task=task,
         running=is_running(found),
         has_result=bool(found.outcome) and result_file(found, settings()).exists(),
-        back="desk.evaluate" if isinstance(task, Evaluate) else "desk.scale",
         **({"study": study} if study else {}),
     )
 

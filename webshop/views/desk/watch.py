@@ -7,11 +7,13 @@ from flask import redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from webshop.designs.procedure import FLAGS
+from webshop.exports.about import space_note, space_versions
 from webshop.journey.entry import why_shut
 from webshop.mail.transports import has_way_out
 from webshop.models.site import FRONT_STUDY, site_value
-from webshop.models.studies import materials
+from webshop.models.studies import Study, materials
 from webshop.studies import exclusions, lifecycle
+from webshop.studies.evidence import households_needed
 from webshop.studies.structural_model import model_warning
 from webshop.views.current import settings
 from webshop.views.desk.guard import desk
@@ -50,9 +52,19 @@ def study(name: str) -> ResponseReturnValue:
         is_front=site_value(FRONT_STUDY) == name,
         provisional=materials(found.current_scale_id()).scale.provisional,
         model_warning=model_warning(found) if found.state == "draft" else None,
+        **_space(found),
         flow=flow(found),
         arrivals=arrivals(found),
     )
+
+
+def _space(study: Study) -> dict[str, object]:
+    versions = space_versions(study)
+    measures = len(materials(study.current_scale_id()).catalogue.measures)
+    return {
+        "space_notes": [space_note(version) for version in versions],
+        "space_needs": households_needed(measures) if versions == [None] else {},
+    }
 
 
 @desk.get("/studies/<word:name>/mail")

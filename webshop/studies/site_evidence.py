@@ -1,0 +1,138 @@
+"""The site's own households, as one row each of yes, no and unasked."""
+
+from collections.abc import Iterable, Iterator
+from enum import IntEnum, auto
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Executable, select
+
+from rasch import Responses
+from webshop.catalogue import Catalogue
+from webshop.models.database import db
+from webshop.models.participants import Participant, Trial
+from webshop.models.records import Answer, Choice, Event, Judgement, Mark
+from webshop.recommenders.listing import Asked
+from webshop.recommenders.taste import MIDDLE_RATING
+from webshop.studies.evidence import Evidence
+from webshop.studies.intake import same_questions
+from webshop.studies.lifecycle import all_studies
+
+Signs = NDArray[np.uint8]  # households x measures, of Sign; 0 where there is none
+
+
+class Sign(IntEnum):
+    """Weakest first. The strongest stands: a yes is that a household does a thing, or wants to."""
+
+    PASSED_OVER = auto()  # in the shop, or in a set to choose from
+    ANSWERED_NO = auto()
+    PICKED = auto()  # one had to be
+    RATED_LOW = auto()
+    RATED_HIGH = auto()
+    NOT_FOR_ME = auto()
+    ADDED = auto()
+    DOES_IT = auto()
+
+
+YES = (Sign.PICKED, Sign.RATED_HIGH, Sign.ADDED, Sign.DOES_IT)
+MARKS = {
+    Mark.NOT_FOR_ME: Sign.NOT_FOR_ME,
+    Mark.CHOSEN: Sign.ADDED,
+    Mark.ALREADY_DONE: Sign.DOES_IT,
+}
+
+
+class _Trial(NamedTuple):
+    row: int
+    questions: dict[str, int]  # the columns of those whose answers count
+    left_the_shop: bool
+
+
+def site_evidence(catalogue: Catalogue) -> Evidence:
+    trials = _trials(catalogue)
+    columns = {measure: n for n, measure in enumerate(catalogue.by_id)}
+    households = len({trial.row for trial in trials.values()})
+    signs = np.zeros((households, len(columns)), np.uint8)
+
+    def note(found: Iterable[tuple[_Trial, str, Sign]]) -> None:
+        cells = signs.data  # several times as fast as the array, one cell at a time
+        for trial, measure, sign in found:
+            if measure in columns and sign > cells[trial.row, columns[measure]]:
+                cells[trial.row, columns[measure]] = sign
+
+    note(_answers(trials))
+    answered = signs.copy()
+    note(_judgements(trials))
+    note(_in_the_shop(trials))
+    return evidence_from(tuple(columns), answered, signs)
+
+
+def evidence_from(measures: tuple[str, ...], answered: Signs, signs: Signs) -> Evidence:
+    some, is_yes = signs.any(axis=1), np.isin(np.arange(len(Sign) + 1), YES)
+    answers, said = (Responses(measures, x[some] > 0, is_yes[x[some]]) for x in (answered, signs))
+    return Evidence(answers, said)
+
+
+def _trials(catalogue: Catalogue) -> dict[int, _Trial]:
+    """First rounds only: a later one comes after advice, and offers only what is left."""
+    studies = all_studies()
+    designs = {study.id: study.design for study in studies}
+    shops = {n: design.steps.index(design.shop) for n, design in designs.items() if design.arms}
+    real = (
+        select(Trial.id, Trial.scale_id, Trial.steps_done)
+        .add_columns(Participant.household_id, Participant.study_id)
+        .join(Trial.participant)
+        .where(Trial.round == 1, Participant.teaches_the_scale(studies))
+        .order_by(Trial.id)
+    )
+    rows: dict[int, int] = {}
+    questions: dict[int, dict[str, int]] = {}
+    trials = {}
+    for trial, scale, steps_done, household, study in _stream(real):
+        if scale not in questions:
+            questions[scale] = same_questions(scale, catalogue)
+        trials[trial] = _Trial(
+            rows.setdefault(household, len(rows)),
+            {} if designs[study].questions.adaptive else questions[scale],
+            steps_done > shops.get(study, steps_done),
+        )
+    return trials
+
+
+def _answers(trials: dict[int, _Trial]) -> Iterator[tuple[_Trial, str, Sign]]:
+    given = select(Answer.trial_id, Answer.measure_id, Answer.answer)
+    for trial, measure, yes in _of(trials, given.where(Answer.answer.is_not(None))):
+        if measure in trial.questions:
+            yield trial, measure, Sign.DOES_IT if yes else Sign.ANSWERED_NO
+
+
+def _judgements(trials: dict[int, _Trial]) -> Iterator[tuple[_Trial, str, Sign]]:
+    said = select(Judgement.trial_id, Judgement.subject, Judgement.value)
+    for trial, measure, picked in _of(trials, said.filter_by(asked=Asked.PICK)):
+        if picked is not None:
+            yield trial, measure, Sign.PICKED if picked else Sign.PASSED_OVER
+    for trial, measure, rating in _of(trials, said.filter_by(asked=Asked.RATING)):
+        if rating not in (None, MIDDLE_RATING):
+            yield trial, measure, Sign.RATED_HIGH if rating > MIDDLE_RATING else Sign.RATED_LOW
+
+
+def _in_the_shop(trials: dict[int, _Trial]) -> Iterator[tuple[_Trial, str, Sign]]:
+    for trial, measure, mark in _of(
+        trials, select(Choice.trial_id, Choice.measure_id, Choice.mark)
+    ):
+        yield trial, measure, MARKS[mark]
+    viewed = select(Event.trial_id, Event.measure_id, Event.kind).filter_by(kind="view")
+    for trial, measure, _ in _of(trials, viewed):
+        if trial.left_the_shop:
+            yield trial, measure, Sign.PASSED_OVER
+
+
+def _of(trials: dict[int, _Trial], query: Executable) -> Iterator[tuple[_Trial, str, Any]]:
+    for trial, measure, value in _stream(query):
+        if trial in trials:
+            yield trials[trial], measure, value
+
+
+def _stream(query: Executable) -> Iterable[Any]:
+    return db.session.connection().execute(query.execution_options(yield_per=10_000))
