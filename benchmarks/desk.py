@@ -24,7 +24,7 @@ URL = f"http://127.0.0.1:{PORT}"
 WATTNEXT = Path(sys.executable).with_name("wattnext")
 TABS = ["", "/participants", "/participants?only=flagged", "/participants?find=x", "/mail"]
 TABS += ["/design", "/preview", "/recruit", "/export", "/simulate", "/ethics"]
-PAGES = ["", "/new", "/measures", "/scale", "/setup", "/accounts", "/log"]
+PAGES = ["", "/new", "/measures", "/scale", "/space", "/setup", "/accounts", "/log"]
 PAGES += [f"/studies/tailoring{tab}" for tab in TABS]
 TABLES = "household participant address trial answer choice event response follow_up report mail"
 NUMBERS = ("id", "household_id", "participant_id", "trial_id", "follow_up_id", "number")

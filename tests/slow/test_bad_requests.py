@@ -18,6 +18,7 @@ from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 import flask
 import pytest
 
+from tests.space.population import Population, as_csv
 from tests.support.crawl import Crawler, Request, picture, shape
 from tests.support.desk import link_in, links, opened, researcher, two_arms
 from tests.support.rows import rows_of
@@ -28,6 +29,7 @@ from webshop.views.strict_request import Fields
 
 pytestmark = pytest.mark.slow
 HELD_BACK = ("analyse", "evaluate", "export", "simulate", "plan", "recalibrate", "test")
+HELD_BACK += ("train", "train-on-table")
 
 EXCHANGES = count()
 HUGE = "9" * 100_000
@@ -79,6 +81,8 @@ def crawl(site, mailbox, monkeypatch, found):
         opened(site, arm["name"], steps=SHORT_STEPS, arms=[arm | {"length": 2}], analysis={})
     site.run("study", "create", folder / "within.toml", "--name", "draft")
     links(site, "list", "--list", folder / "list.csv")
+    (folder / "survey.csv").write_bytes(survey := as_csv(Population(0.9).table(200)))
+    site.run("space", "train", folder / "survey.csv")
     desk = researcher(site)
     desk.open("/desk/setup").press("save", name="The lab", contact="14 010")
     desk.open("/desk/studies/personal/recruit").press("make", count="2")
@@ -94,6 +98,7 @@ def crawl(site, mailbox, monkeypatch, found):
         crawler = Crawler(site, rows, found)
         sheet = crawler.send(Request("GET", "/desk/measures.csv", cookies)).data
         crawler.examples["file"].append(("measures.csv", sheet.replace(b"Boil only", b"Boil just")))
+        crawler.examples["file"].append(("survey.csv", survey))
         site.visitor().consent(study="advice")
         crawler.examples["code"] = [min(_column(rows, "participant", "code"))]
         crawler.walk("privacy", "/privacy")

@@ -71,7 +71,7 @@ class Factors:
 
 def train(answers: Floats, settings: Settings, _seed: int) -> Factors:
     threshold = thresholds(shares(answers))
-    related = tetrachoric(_covariances(answers, threshold, settings["prior_people"]), threshold)
+    related = _tetrachoric(_covariances(answers, threshold, settings["prior_people"]), threshold)
     explained = np.where(np.isnan(answers).all(axis=0), 0, 0.5)
     values, axes = principal_axes(related, explained, int(settings["factors"]))
     vectors = axes * np.sqrt(np.maximum(values - settings["shrinkage"], 0))
@@ -126,7 +126,7 @@ def covariance_at(threshold: Floats) -> Callable[[Floats], Floats]:
     return lambda related: related * np.polynomial.polynomial.polyval(related, series, tensor=False)
 
 
-def tetrachoric(covariance: Floats, threshold: Floats) -> Floats:
+def _tetrachoric(covariance: Floats, threshold: Floats) -> Floats:
     """The correlations that give those covariances, by bisection."""
     implied, found = covariance_at(threshold), np.zeros_like(covariance)
     for halving in range(1, 11):

@@ -12,7 +12,7 @@ from webshop.recommenders.learned import factors
 from webshop.recommenders.learned.factors import Factors
 
 DIMENSIONS = 16
-PRIOR_ANSWERS = 20  # what the prior's share of yes counts for
+FEWEST_PRIOR_ANSWERS = 5  # that the prior's share of yes counts for
 PRIOR_PRECISION = 60  # of the prior's correlations: an SD of 0.13
 FOLDS, MOST_JUDGES = 5, 1000  # in a fold
 
@@ -59,24 +59,30 @@ def log_losses(model: Factors, answers: Responses, given: Bools) -> Floats:
 
 
 def _shares(prior: Factors, data: Responses) -> Floats:
-    expected = PRIOR_ANSWERS * factors.chances(prior.threshold).clip(0.001, 0.999)
-    found: Floats = (data.item_yes + expected) / (data.item_answers + PRIOR_ANSWERS)
+    """The better the prior's shares fit on the whole, the more answers they count for."""
+    expected, count = factors.chances(prior.threshold).clip(0.001, 0.999), data.item_answers
+    # Pearson's chi-square, with a floor so that one yes to a rare item does not decide it.
+    misfit = (data.item_yes - count * expected) ** 2 / (count * expected * (1 - expected) + 1)
+    beyond_chance = max(misfit.sum() - np.count_nonzero(count), 1)
+    weight = max(count.sum() / beyond_chance, FEWEST_PRIOR_ANSWERS)
+    found: Floats = (data.item_yes + weight * expected) / (count + weight)
     return found
 
 
 def _correlations(prior: Floats, share: Floats, said: Responses) -> Floats:
     threshold, variance = factors.thresholds(share), share * (1 - share)
+    noise, density = np.outer(variance, variance), np.exp(-(threshold**2) / 2) / np.sqrt(2 * np.pi)
     implied = factors.covariance_at(threshold)(prior)
     products, people = _cross_products(said, share)
     # As if each pair's number of people were a product, so that scaling keeps a pattern's rank.
     each = (people + 1).sum(axis=1)
     even = np.outer(each, each) / each.sum()
-    sd = np.sqrt(even * np.outer(variance, variance))
+    sd = np.sqrt(even * noise)
     surprise = _beyond_chance((products - people * implied) / sd, people / even) * sd
-    # An item that nearly all or none say yes to tells little about its correlations.
-    tells = np.exp(-(threshold**2)) / (2 * np.pi) / variance
-    shrunk = surprise / (even + PRIOR_PRECISION / np.outer(tells, tells))
-    return factors.tetrachoric(implied + shrunk, threshold)
+    # One Newton step. An item that nearly all or none say yes to tells little, and moves little.
+    slope = np.outer(density, density)
+    found: Floats = prior + surprise * slope / (even * slope**2 + PRIOR_PRECISION * noise)
+    return found.clip(-1, 1)
 
 
 def _cross_products(said: Responses, share: Floats) -> tuple[Floats, Floats]:
