@@ -122,6 +122,9 @@ def crawl(site, mailbox, monkeypatch, found):
         newcomer = link_in(site.run("account", "add", "bo"))
         for url in (
             "draft/design",
+            "draft",
+            "draft/simulate",
+            "draft/power",
             "list",
             "list/participants",
             "list/recruit",
