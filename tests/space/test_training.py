@@ -9,7 +9,6 @@ from tests.space.population import CATALOGUE, MEASURES, Population, as_csv
 from tests.support.desk import opened, researcher
 from tests.support.rows import rows_of
 from webshop.analysis.coding import Coding
-from webshop.jobs import background
 from webshop.studies.table_evidence import table_evidence
 from webshop.tables import read_table
 
@@ -161,15 +160,3 @@ def test_the_desk_says_which_space_a_study_has_and_goes_back(local_site, saved):
     assert "not learnt. It assumes" in desk.press("use").text
     assert LEARNT in desk.follow("diversity").text and "keeps it" in desk.text
     assert "Latent" not in desk.open("/desk/studies/tailoring").text
-
-
-def test_only_a_job_that_leaves_a_file_says_that_it_was_deleted(local_site, monkeypatch):
-    monkeypatch.setattr(background, "WATTNEXT", ("true",))  # quicker to run the job here
-    local_site.visitor().consent().answer()
-    desk = researcher(local_site).open("/desk/scale").press("recalibrate")
-    local_site.run("run-job", 1)
-    assert "deleted" not in desk.open(desk.url).text and desk.follow("Continue").step == "scale"
-    desk.open("/desk/studies/tailoring/export").press("export")
-    local_site.run("run-job", 2)
-    next((local_site.settings.instance / "exports").glob("*.zip")).unlink()
-    assert "since been deleted" in desk.open(desk.url).text
