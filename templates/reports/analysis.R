@@ -46,6 +46,22 @@ dummies <- list(
 {% endfor %}
 )
 
+# Scales that were asked before assignment. A product is one of the above times a centred score.
+moderators <- {{ moderators | r }}
+products <- list(
+{% for name, each in products.items() %}
+  {{ name | r }} = {{ [each.group, each.scale ~ "_score"] | r }}{{ "," if not loop.last }}
+{% endfor %}
+)
+
+# Columns that are only described, with the arms that have them.
+described <- list(
+{% for column, names in described.items() %}
+  {{ column | r }} = {{ names | r }}{{ "," if not loop.last }}
+{% endfor %}
+)
+asks_since <- {{ asks_since | r }}
+
 {% for variable, text in [("measurement", measurement), ("model", design.analysis.model)] %}
 {{ variable }} <- paste(collapse = "\n", c(
 {% for line in text.splitlines() %}
@@ -93,9 +109,13 @@ sandwich <- function(X, information, score, cluster) {
   bread %*% crossprod(rowsum(X * score, cluster)) %*% bread
 }
 
+complete_rows <- function(rows, columns) {
+  rows <- rows[complete.cases(rows[columns]), ]
+  if (within_subjects) rows[ave(rows$turn, rows$participant_id, FUN = length) == length(arms), ] else rows
+}
+
 arm_means <- function(rows, column, count = FALSE) {
-  rows <- rows[!is.na(rows[[column]]), ]
-  if (within_subjects) rows <- rows[ave(rows$turn, rows$participant_id, FUN = length) == length(arms), ]
+  rows <- complete_rows(rows, column)
   y <- rows[[column]]
   X <- outer(rows$arm, arms, "==") * 1
   n <- colSums(X)
@@ -179,6 +199,92 @@ compare_outcomes <- function(section, rows) {
 compare_outcomes("by arm", analysed)
 if (nrow(everyone) > nrow(analysed)) compare_outcomes("with the excluded", everyone)
 
+# ---- Who it works for: each arm's slope for one SD of a moderator, tested as the means are ----
+
+arm_slopes <- function(rows, column, score, count) {
+  rows <- complete_rows(rows, c(column, score))
+  rows <- rows[order(rows$participant_id), ]
+  n <- as.vector(table(factor(rows$arm, arms)))
+  needs(column != score && min(n) >= {{ limits.FOR_A_SLOPE }} + within_subjects * length(arms), "too few people in an arm")
+  scores <- rows[[score]][!duplicated(rows$participant_id)]
+  rows <- data.frame(arm = rows$arm, y = rows[[column]], z = (rows[[score]] - mean(scores)) / sd(scores))
+  lines <- lapply(arms, function(name) {
+    own <- rows[rows$arm == name, ]
+    seen <- own$z[!count | own$y > 0]
+    needs(length(seen) >= {{ limits.IN_AN_ARM }} && length(unique(seen)) >= 3 && var(own$y) > 0, "the values vary too little")
+    fit <- glm(y ~ z, if (count) poisson else gaussian, own, epsilon = 1e-12)
+    reach <- model.matrix(fit) %*% summary(fit)$cov.unscaled
+    list(slope = coef(fit)[[2]], pull = reach[, 2] * residuals(fit, "response") / (1 - hatvalues(fit)))  # HC3
+  })
+  pulls <- lapply(lines, `[[`, "pull")
+  V <- if (within_subjects) crossprod(do.call(cbind, pulls)) else diag(sapply(pulls, crossprod))
+  list(mean = sapply(lines, `[[`, "slope"), V = V, n = n - 1)
+}
+
+for (scale in moderators) attempt(paste("the moderator", scale), {
+  slopes <- arm_slopes(analysed, names(outcomes)[1], paste0(scale, "_score"), outcomes[[1]])
+  tests <- lapply(terms, function(term) test(slopes, term$tested))
+  for (arm in arms) note_contrast("moderation", scale, paste("slope:", arm), slopes, 1 * (arms == arm))
+  for (name in names(terms)) {
+    note("moderation", scale, paste("F:", name), tests[[name]]$f, p = tests[[name]]$p)
+    shown <- terms[[name]]$shown
+    for (label in grep(" at ", names(shown), value = TRUE, invert = TRUE)) note_contrast("moderation", scale, label, slopes, shown[[label]])
+  }
+})
+if ("moderation" %in% results$section) {
+  family <- subset(results, section == "moderation" & startsWith(what, "F:"))
+  note("moderation", family$outcome, sub("F:", "Holm:", family$what), NA, p = p.adjust(family$p, "holm"))
+}
+
+# ---- What households did in each arm's own parts ----
+
+for (column in names(described)) for (arm in described[[column]]) {
+  own <- na.omit(analysed[analysed$arm == arm, column])
+  if (length(own) > 1) note("described", column, paste(c("mean:", "SD:", "median:"), arm), c(mean(own), sd(own), median(own)))
+}
+
+# ---- Ratings against time: an intercept for each household and each measure, and clustered errors ----
+
+over_time <- function(rows, X, contrasts = NULL) attempt("ratings against time", {
+  kept <- rows$participant_id %in% rows$participant_id[duplicated(rows$participant_id)]
+  rows <- rows[kept, ]
+  households <- length(unique(rows$participant_id))
+  needs(households >= {{ limits.RATING_HOUSEHOLDS }}, "too few households")
+  centred <- function(M) apply(M, 2, function(x) x - ave(x, rows$participant_id))
+  measures <- outer(rows$measure_id, unique(rows$measure_id), "==") * 1
+  left <- qr.resid(qr(centred(measures)), centred(cbind(rows$rating, X[kept, , drop = FALSE])))
+  Z <- left[, -1, drop = FALSE]
+  n <- nrow(rows)
+  spent <- ncol(measures) + ncol(X)
+  needs(n > households + spent && min(eigen(crossprod(Z))$values, sum(left[, 1]^2)) >= 1e-6, "too little varies")
+  fit <- lm.fit(Z, left[, 1])
+  V <- sandwich(Z, 1, fit$residuals, rows$participant_id) * households / (households - 1) * (n - 1) / (n - spent)
+  C <- rbind(diag(ncol(X)), contrasts)
+  b <- drop(C %*% fit$coefficients)
+  se <- sqrt(diag(C %*% V %*% t(C)))
+  note("over time", "rating", c(colnames(X), rownames(contrasts)), b, se, 2 * pt(-abs(b / se), households - 1))
+})
+
+if (asks_since) attempt("ratings against time", {
+  given <- subset(read("ratings", "measure_id"), round == 1 & participant_id %in% analysed$participant_id & !is.na(rating + since))
+  given <- given[!duplicated(given[c("participant_id", "measure_id")]), ]
+  needs(nrow(given) > 0, "no one has rated a measure")
+  print(table(given[c("since", "rating")]))
+  done <- transform(subset(given, since > 0), time = since - 1)
+  over_time(done, cbind(time = done$time))
+  over_time(done, sapply(setNames(2:4, {{ times[1:] | r }}), function(since) 1 * (done$since == since)))
+  # Whether a measure is high-rated comes from the other half of the households.
+  half <- match(done$participant_id, sort(unique(done$participant_id))) %% 2
+  done$high <- NA
+  for (own in list(half == 0, half == 1)) {
+    others <- split(done$rating[!own], done$measure_id[!own])
+    means <- round(vapply(others[lengths(others) >= {{ limits.RATINGS_FOR_A_STANDING }}], mean, 0), 9)
+    done$high[own] <- (means > median(means))[done$measure_id[own]]
+  }
+  ranked <- subset(transform(done, measure_id = paste(measure_id, half)), !is.na(high))
+  over_time(ranked, with(ranked, cbind(high = time * high, low = time * !high)), rbind(gap = c(1, -1)))
+})
+
 # ---- What was carried out ----
 
 carrying_out <- function(section, rows, chosen) attempt(section, {
@@ -234,7 +340,7 @@ if (has_shop) attempt("the refitted scale", {
   used <- answers[answers$participant_id %in% participants$participant_id[participants$excluded == 0], ]
   used <- used[ave(used$answer, used$measure_id, FUN = length) >= {{ limits.ANSWERS_TO_REFIT }}, ]
   chosen <- choices[choices$participant_id %in% analysed$participant_id, ]
-  needs(mean(chosen$measure_id %in% used$measure_id) >= {{ limits.CHOICES_REFITTED }}, "too few intake answers")
+  needs(mean(chosen$measure_id %in% used$measure_id) >= {{ limits.CHOICES_REFITTED }}, "too few yes/no answers")
   wide <- tapply(used$answer, used[c("participant_id", "measure_id")], max)
   asked <- 1 * !is.na(wide)
   yes <- or_zero(wide)
@@ -269,6 +375,10 @@ if (has_shop) attempt("the refitted scale", {
 first <- subset(analysed, turn == 1)
 for (item in names(turn_round)) first[[item]] <- turn_round[[item]] - first[[item]]
 for (name in names(dummies)) first[[name]] <- dummies[[name]][match(first$arm, arms)]
+for (name in names(products)) {
+  score <- first[[products[[name]][2]]]
+  first[[name]] <- first[[products[[name]][1]]] * (score - mean(score, na.rm = TRUE))
+}
 
 for (name in names(scales)) attempt(paste("alpha of", name), {
   ratings <- na.omit(first[scales[[name]]])

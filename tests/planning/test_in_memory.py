@@ -6,16 +6,14 @@ import pytest
 from msgspec.structs import replace
 
 from tests.support.desk import design_file, two_arms
+from tests.support.studies import PLAUSIBLE, population
 from webshop.analysis.report.by_arm import compare_outcomes
 from webshop.analysis.report.outcomes import outcomes_of
 from webshop.analysis.report.sample import assigned, included
-from webshop.catalogue import builtin_catalogue
-from webshop.catalogue.scale import starting_scale
 from webshop.cli.simulate import ASSUMED, ORIGINAL
 from webshop.designs import BUILTIN, read_design
 from webshop.designs.procedure import Assignment
 from webshop.models.spaces import stock
-from webshop.recommenders.listing import Stock
 from webshop.simulation.assumptions import read_assumptions
 from webshop.simulation.fill import simulate
 from webshop.simulation.planning import question
@@ -27,7 +25,7 @@ from webshop.simulation.unstored import UnstoredStudy
 from webshop.studies.lifecycle import find_study
 from webshop.studies.reports import study_tables
 
-TAILORING, CATALOGUE = read_design(BUILTIN["tailoring"]), builtin_catalogue()
+TAILORING = read_design(BUILTIN["tailoring"])
 STRICT = {"exclude": ["speeder", "straight_liner", "failed_check"]}
 ONLY_STORED = ["scale_version", "catalogue_version", "consent_version", "language"]
 
@@ -37,15 +35,10 @@ def with_a_check(design):
     design["steps"][2]["fields"] = [{"kind": "check", "name": "awake", "text": "2", "expected": 2}]
 
 
-def population(design, effects=(), **values):
-    assumed = read_assumptions(design, values, list(effects))
-    return Population(design, Stock(CATALOGUE, starting_scale(CATALOGUE)), assumed)
-
-
 def comparable(table):
     """Of a moment, only whether there is one: in memory, all start at once."""
     table = table[table["round"] == 1] if "round" in table else table
-    times = {name: table[name].notna() for name in table if name.endswith("_at")}
+    times = {name: table[name].notna() for name in table if name.split("_")[-1] == "at"}
     table = table.assign(**times).drop(columns=ONLY_STORED, errors="ignore")
     return table.replace("", None).reset_index(drop=True).convert_dtypes()
 
@@ -69,7 +62,7 @@ def test_the_tables_in_memory_are_the_exports_cell_for_cell(local_site, base, se
     local_site.run("study", "create", design_file(local_site, "s", base, **sections))
     with local_site.app.app_context():
         study = find_study("s")
-        effects = ORIGINAL[1:] + ASSUMED if base == "tailoring" else []
+        effects = ORIGINAL[1:] + ASSUMED if base == "tailoring" else PLAUSIBLE.get(base, [])
         values = {"households": 20, "careless": 0.3, "drop_out": 0.1, "consistency": 0.4}
         assumed = read_assumptions(study.design, values, effects)
         simulate("s", assumed, lambda *_: None)

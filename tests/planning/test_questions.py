@@ -3,9 +3,10 @@
 import pytest
 
 from tests.support.desk import researcher
+from tests.support.studies import PLAUSIBLE
 from webshop.designs import BUILTIN, read_design
 from webshop.simulation.assumptions import read_assumptions
-from webshop.simulation.planning.question import read_question
+from webshop.simulation.planning.question import example_effect, read_question
 
 DESIGN = read_design(BUILTIN["tailoring"])
 
@@ -39,6 +40,13 @@ def test_the_outcome_and_term_follow_from_the_first_effect_of_an_arm(effect, out
 )
 def test_a_question_that_has_no_answer_is_refused(local_site, arguments, message):
     assert message in local_site.run("power", *arguments.split(), succeeds=False)
+
+
+@pytest.mark.parametrize("name", PLAUSIBLE)
+def test_the_desks_example_is_an_effect_on_the_primary_outcome(name):
+    design = read_design(BUILTIN[name])
+    assumed = read_assumptions(design, {}, [str(example_effect(design))])
+    assert read_question(design, assumed).outcome == design.analysis.primary_outcome
 
 
 def test_the_desk_keeps_what_was_typed_when_it_refuses(local_site):

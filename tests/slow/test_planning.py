@@ -11,6 +11,7 @@ from statsmodels.stats.power import TTestIndPower, TTestPower
 
 from tests.support.desk import design_file, researcher, two_arms
 from tests.support.programs import PROJECT, wait_for
+from webshop.simulation.planning import power
 from webshop.simulation.respondent import LOADING
 
 pytestmark = pytest.mark.slow
@@ -60,6 +61,14 @@ def test_it_says_when_no_size_will_do(local_site, tmp_path, size):
     said = local_site.run("power", "tailoring", effect, "--out", out)
     assert "No study of up to 50,000 households" in said
     assert "over 50,000" in out.read_text("utf-8")
+
+
+def test_a_design_with_an_intake_is_planned_for_its_primary_outcome(local_site, monkeypatch):
+    monkeypatch.setattr(power, "SHOPS", (1,))  # the least pool, for speed
+    local_site.run("study", "create", "rating-support")
+    said = " ".join(local_site.run("power", "rating-support", "--effect=tags:noise=-0.7").split())
+    assert re.search(r"About \d+ households must consent.* change between two ratings", said)
+    assert "0.50 times as much noise" in said and "latent space is not learnt" in said
 
 
 def test_the_desk_plans_a_study_with_real_participants_and_leaves_it_alone(site):

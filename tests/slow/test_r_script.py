@@ -8,7 +8,14 @@ import pandas as pd
 import pytest
 
 from tests.support.programs import program
-from tests.support.studies import ORIGINAL, excluding_the_careless, page_of, simulated
+from tests.support.studies import (
+    ORIGINAL,
+    PLAUSIBLE,
+    excluding_the_careless,
+    page_of,
+    simulated,
+    with_traits,
+)
 from webshop.analysis.report.paths import fit_indices
 from webshop.analysis.report.results import analyse
 
@@ -95,7 +102,36 @@ def of_model(section, fit):
         yield (section, "fit", name), fit_indices(fit)[name], None, None
 
 
+def of_moderation(scale, found):
+    def plain(estimate):
+        value = log(estimate.value) if found.lines[0].counts else estimate.value
+        return value, estimate.se, estimate.p
+
+    for line in found.lines:
+        yield ("moderation", scale, f"slope: {line.arm}"), *plain(line.slope)
+    for effect in found.effects:
+        name, test = effect.term.name, effect.test
+        yield ("moderation", scale, f"F: {name}"), test.statistic, None, test.p
+        yield ("moderation", scale, f"Holm: {name}"), None, None, found.corrected[name]
+        for each in effect.differences:
+            yield ("moderation", scale, each.contrast.label), *plain(each.estimate)
+
+
+def of_intakes(results):
+    for column, arms in results.behaviour.items():
+        for arm, own in arms.items():
+            for what, value in {"mean": own.mean, "SD": own.sd, "median": own.quartiles[1]}.items():
+                yield ("described", column, f"{what}: {arm}"), value, None, None
+    if fading := results.fading:
+        for model in (fading.slope, fading.steps, fading.by_standing):
+            for name, each in model.estimates.items():
+                yield ("over time", "rating", name), each.value, each.se, each.p
+
+
 def of_results(results):
+    for scale, found in results.moderations.items():
+        yield from of_moderation(scale, found)
+    yield from of_intakes(results)
     yield from of_findings("by arm", results.findings)
     yield from of_follow_up(results)
     if everyone := results.with_excluded:
@@ -122,6 +158,8 @@ def of_results(results):
         ("tailoring", within, 200, ORIGINAL),
         ("tailoring", weighted, 200, ORIGINAL[2:]),
         ("tailoring", three_within, 150, ORIGINAL[2:]),
+        *((name, None, 200, effects) for name, effects in PLAUSIBLE.items()),
+        ("challenge", with_traits, 200, ["scored_x_openness:chosen=0.4"]),
         ("advice", None, 150, []),
         ("calibration", None, 30, []),
     ],
@@ -135,9 +173,11 @@ def test_r_agrees_with_the_report(local_site, tmp_path, base, edit, households, 
     )
     assert run.returncode == 0 and b"arning" not in run.stderr, run.stderr.decode()
     in_r = pd.read_csv(folder / "results_from_r.csv").set_index(["section", "outcome", "what"])
+    results = analyse(tables, design, design.analysis.model)
+    assert results.model or not design.analysis.model, results.model
     ours = {
         tuple(part.replace("×", "x") for part in key): numbers
-        for key, *numbers in of_results(analyse(tables, design, design.analysis.model))
+        for key, *numbers in of_results(results)
     }
     assert ours and set(ours) == set(in_r.index)
     for key, numbers in ours.items():

@@ -9,8 +9,8 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from rasch.model import Floats
+from webshop.analysis.report.variables import asked_before_assignment, products
 from webshop.designs.arms import Arm
-from webshop.designs.questionnaires import Questionnaire
 from webshop.designs.schema import Design
 from webshop.errors import UserError
 
@@ -24,7 +24,7 @@ State = tuple[dict[str, float], dict[str, float]]  # the traits, and the push on
 
 
 class Effect(Struct, frozen=True):
-    who: str  # an arm, a level of a factor, or a scale
+    who: str  # an arm, a level of a factor, a scale, or a product with a moderator
     outcome: str
     size: Annotated[float, Meta(ge=-3, le=3)]
 
@@ -39,7 +39,8 @@ def groups(design: Design) -> list[str]:
 
 def causes(design: Design) -> list[str]:
     """A name that is both a group's and a scale's means the group."""
-    return list(dict.fromkeys([*groups(design), *(scale.name for scale in design.scales)]))
+    scales = (scale.name for scale in design.scales)
+    return list(dict.fromkeys([*groups(design), *scales, *products(design)]))
 
 
 def behaviours(design: Design) -> dict[str, str]:
@@ -60,7 +61,10 @@ def members(arm: Arm) -> set[str]:
 
 
 class Paths:
-    """A recursive path model in which every trait has a variance of 1 within an arm."""
+    """A recursive path model in which every trait has a variance of 1 within an arm.
+
+    A product with a moderator is an arm's effect that differs by household, so comes on top.
+    """
 
     def __init__(self, design: Design, effects: Iterable[Effect]) -> None:
         self.traits = [scale.name for scale in design.scales]
@@ -68,16 +72,24 @@ class Paths:
         self._kinds = list(behaviours(design).values())
         self._slopes = np.zeros((len(self._rows), len(self.traits)))
         self._shifts: dict[str | None, Floats] = defaultdict(lambda: np.zeros(len(self._rows)))
+        self._moderated: dict[str | None, Floats] = defaultdict(lambda: np.zeros_like(self._slopes))
+        self.steady: list[int] = []  # the traits that a household keeps from turn to turn
+        before, moderated = asked_before_assignment(design), products(design)
         for effect in effects:
             if effect.outcome not in self._rows or effect.who not in causes(design):
                 raise UserError(f"The design has changed, and '{effect}' no longer fits it.")
             row = self._rows.index(effect.outcome)
-            if effect.who not in groups(design):
+            if effect.who in self.traits and effect.who not in groups(design):
                 self._slopes[row, self.traits.index(effect.who)] += effect.size
-            elif effect.size and effect.outcome in _asked_before_assignment(design):
+            elif effect.size and effect.outcome in before:
                 raise UserError(
                     f"No arm can affect '{effect.outcome}': it is asked before assignment."
                 )
+            elif effect.size and (product := moderated.get(effect.who)):
+                self.steady = [self.traits.index(name) for name in before]
+                for name, member in product.coding.items():
+                    column = self.traits.index(product.scale)
+                    self._moderated[name][row, column] += effect.size * member
             for arm in design.arms:
                 self._shifts[arm.name][row] += effect.size * (effect.who in members(arm))
         between = self._slopes[: len(self.traits)]
@@ -86,8 +98,9 @@ class Paths:
 
     def values(self, arm: Arm | None, noise: Floats) -> State:
         """From a standard normal for each trait."""
-        shift, count = self._shifts[arm.name if arm else None], len(self.traits)
-        traits = self._total @ shift[:count] + self._mixing @ noise
+        name, count, own = arm.name if arm else None, len(self.traits), self._mixing @ noise
+        shift = self._shifts[name] + self._moderated[name] @ own
+        traits = self._total @ shift[:count] + own
         pushes = shift[count:] + self._slopes[count:] @ traits
         return (
             dict(zip(self.traits, traits.tolist(), strict=True)),
@@ -113,8 +126,3 @@ class Paths:
                 )
             mixing[n, n] = max(1 - explained, 0) ** 0.5
         return mixing
-
-
-def _asked_before_assignment(design: Design) -> set[str]:
-    before = design.steps[: design.assigns_at]
-    return {s.name for step in before if isinstance(step, Questionnaire) for s in step.scales}

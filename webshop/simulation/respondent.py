@@ -35,6 +35,11 @@ CARELESS_NOISE = 10
 MOST_PUSH = 50  # far past certainty, and short of an overflow
 
 
+def has_tastes(design: Design) -> bool:
+    """With only whole lists and no intake, they would be only noise."""
+    return not design.parts <= {"list", "three-lists"}
+
+
 class Population:
     """What all of a simulation's households share."""
 
@@ -57,8 +62,9 @@ class Respondent:
         noise = self.rng.normal(size=(1 + trials, len(self._paths.traits)))
         steady = assumptions.consistency
         self._noise = steady**0.5 * noise[0] + (1 - steady) ** 0.5 * noise[1:]
+        self._noise[:, self._paths.steady] = self._noise[0, self._paths.steady]
         self.tastes = None
-        if not population.design.parts <= {"list", "three-lists"}:  # there they would be only noise
+        if has_tastes(population.design):
             self.tastes = Tastes(population.stock.catalogue, self.rng)
 
     def start_afresh(self) -> None:

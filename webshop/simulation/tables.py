@@ -22,7 +22,7 @@ def simulated_tables(population: Population) -> Tables:
 
 
 def tables_of(cases: list[Case], study: UnstoredStudy, only: Collection[str] = ()) -> Tables:
-    """`only` saves time: just those columns, and no answers or choices."""
+    """`only` saves time: just those columns, and no answers, choices or ratings."""
 
     def frame(table: Table) -> pd.DataFrame:
         if only and table.record_columns:
@@ -40,6 +40,4 @@ def tables_of(cases: list[Case], study: UnstoredStudy, only: Collection[str] = (
     design, homes = study.population.design, study.population.stock.catalogue.homes
     every = [*trial_tables(design, [homes]), *long_tables(design)]
     named = {table.name: table for table in every}
-    return Tables(
-        *(frame(named[name]) for name in ("participants", "trials", "answers", "choices"))
-    )
+    return Tables.of(named, lambda name: frame(named[name]))

@@ -7,7 +7,7 @@ import pandas as pd
 from webshop.analysis.report.page import About, report_page
 from webshop.analysis.report.results import analyse
 from webshop.analysis.report.sample import Tables
-from webshop.exports.about import about
+from webshop.exports.about import about, space_notes
 from webshop.exports.cases import scale_versions
 from webshop.exports.stream import Progress, stream
 from webshop.models.database import db, now, transaction
@@ -16,7 +16,7 @@ from webshop.models.studies import Study, materials
 from webshop.studies.lifecycle import find_study
 from webshop.studies.structural_model import check_for_study
 
-NOT_NEEDED = ("events", "questionnaires", "other_measures")
+NOT_NEEDED = ("events", "questionnaires", "other_measures", "choice_sets")
 
 
 def study_report(name: str, model: str | None, progress: Progress | None = None) -> str:
@@ -40,6 +40,7 @@ def study_report(name: str, model: str | None, progress: Progress | None = None)
         measures=len(versions[-1].catalogue.measures),
         made_on=now().date(),
         provenance=about(study),
+        spaces=space_notes(study),
     )
     db.session.commit()  # hold no snapshot while computing
     return report_page(facts, analyse(tables, design, facts.model))
@@ -53,4 +54,4 @@ def study_tables(study: Study, progress: Progress | None = None) -> Tables:
     def frame(table: str) -> pd.DataFrame:
         return pd.DataFrame(rows.pop(table, []), columns=[c.name for c in exported.columns[table]])
 
-    return Tables(*map(frame, ("participants", "trials", "answers", "choices")))
+    return Tables.of(exported.columns, frame)

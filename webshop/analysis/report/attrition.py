@@ -35,6 +35,7 @@ def attrition(tables: Tables, rows: pd.DataFrame, design: Design) -> Attrition:
         "assigned": pd.Series(True, rows.index),
         "excluded": ~counts,
         "analysed": counts,
+        "left_intake": counts & _left_in_intake(rows, design),
         "finished": counts & (rows["completed"] == 1),
         "agreed": counts & (rows["follow_up_consent"] == 1),
         "sent": counts & rows["follow_up_sent_at"].notna(),
@@ -49,7 +50,12 @@ def attrition(tables: Tables, rows: pd.DataFrame, design: Design) -> Attrition:
     between = len(design.arms) > 1 and not design.assignment.within_subjects
     analysed = by_arm.loc["analysed"]
     comparable = between and analysed.min() >= thresholds.IN_AN_ARM
-    checks = [s for s in ("finished", "answered") if 0 < by_arm.loc[s].sum() < analysed.sum()]
+    with_intake = [each.name for each in design.arms if "intake" in each.parts]
+    checks = {
+        stage: (by_arm.loc[stage, arms], analysed[arms])
+        for stage, arms in (("left_intake", with_intake), ("finished", names), ("answered", names))
+        if comparable and arms[1:] and 0 < by_arm.loc[stage, arms].sum() < analysed[arms].sum()
+    }
     screened_out = int((unassigned["screened_out"] == 1).sum())
     return Attrition(
         consented=len(people),
@@ -62,8 +68,16 @@ def attrition(tables: Tables, rows: pd.DataFrame, design: Design) -> Attrition:
         by_arm=by_arm,
         reasons=reasons.reindex(columns=names, fill_value=0),
         ability=kept["ability"].astype(float).groupby(arm).agg(["mean", "std"]).reindex(names),
-        evenness={stage: _evenness(by_arm.loc[stage], analysed) for stage in checks if comparable},
+        evenness={stage: _evenness(*counted) for stage, counted in checks.items()},
     )
+
+
+def _left_in_intake(rows: pd.DataFrame, design: Design) -> pd.Series:
+    """The last step is the household's, so within subjects it speaks of the last turn only."""
+    before = ["consent", *(step.name for step in design.steps[: design.assigns_at])]
+    with_intake = rows["arm"].isin([arm.name for arm in design.arms if "intake" in arm.parts])
+    last_turn = rows["turn"] == rows.groupby("participant_id")["turn"].transform("max")
+    return with_intake & last_turn & (rows["completed"] == 0) & rows["last_step"].isin(before)
 
 
 def _evenness(reached: pd.Series, of: pd.Series) -> Test:

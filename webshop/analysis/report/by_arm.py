@@ -41,7 +41,11 @@ def compare_outcomes(rows: pd.DataFrame, design: Design) -> list[Finding]:
     return findings
 
 
-def compare_outcome(rows: pd.DataFrame, outcome: Outcome, design: Design) -> Comparison:
+def require_answers(rows: pd.DataFrame, outcome: Outcome) -> None:
     if outcome in FOLLOWED_UP and not rows["answered"].any():
         raise NoResult(NO_ANSWERS)
+
+
+def compare_outcome(rows: pd.DataFrame, outcome: Outcome, design: Design) -> Comparison:
+    require_answers(rows, outcome)
     return compare(rows, outcome.column, design, counts=outcome.counts, skewed=outcome.skewed)

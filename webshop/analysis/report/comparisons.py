@@ -54,9 +54,24 @@ class Comparison:
 
     @property
     def digits(self) -> int:
-        """The decimals that suit the outcome's spread."""
-        spread = max(arm.sd for arm in self.arms)
-        return 2 if spread < 10 else 1 if spread < 100 else 0
+        return digits_for(max(arm.sd for arm in self.arms))
+
+
+def digits_for(spread: float) -> int:
+    """The decimals that suit an outcome with this SD."""
+    return sum(spread < limit for limit in (100, 10, 0.2, 0.02))
+
+
+def complete_rows(
+    rows: pd.DataFrame, columns: list[str], design: Design
+) -> tuple[pd.DataFrame, Any]:
+    """With a table of those rows x arms. Within subjects, of those who have them in every arm."""
+    names = [arm.name for arm in design.arms] or [EVERYONE]
+    rows = rows[["participant_id", "arm", *columns]].dropna(subset=columns)
+    if design.assignment.within_subjects:
+        rows = rows[rows.groupby("participant_id")["arm"].transform("size") == len(names)]
+        rows = rows.sort_values("participant_id")
+    return rows, rows["arm"].fillna(EVERYONE).to_numpy(object)[:, None] == np.array(names, object)
 
 
 def compare(
@@ -68,16 +83,9 @@ def compare(
     skewed: bool = False,
     weight: str = "",
 ) -> Comparison:
-    """Within subjects, it takes those who have the outcome in every arm."""
     names, repeated = [a.name for a in design.arms] or [EVERYONE], design.assignment.within_subjects
-    rows = rows.loc[
-        rows[column].notna(), ["participant_id", "arm", column, *filter(None, [weight])]
-    ]
-    if repeated:
-        rows = rows[rows.groupby("participant_id")["arm"].transform("size") == len(names)]
-        rows = rows.sort_values("participant_id")
+    rows, member = complete_rows(rows, [column, *filter(None, [weight])], design)
     values, people = rows[column].to_numpy(float), rows["participant_id"].to_numpy(int)
-    member = rows["arm"].fillna(EVERYONE).to_numpy(object)[:, None] == np.array(names, object)
     groups = [values[each] for each in member.T]
     weights = [rows[weight].to_numpy(float)[each] for each in member.T] if weight else None
     by_name = dict(zip(names, groups, strict=True))

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from difflib import get_close_matches
 
 from webshop.analysis.report.outcomes import PER_HOUSEHOLD
-from webshop.analysis.report.variables import TIMES, dummies
+from webshop.analysis.report.variables import TIMES, dummies, moderators, products
 from webshop.designs.notation import ModelError, parse_model
 from webshop.designs.schema import Design
 from webshop.errors import with_faults
@@ -12,7 +12,7 @@ from webshop.errors import with_faults
 
 def check_model(text: str, design: Design, columns: Collection[str]) -> None:
     """`columns` are those of the export's participants table."""
-    arms = dummies(design)
+    arms = [*dummies(design), *products(design)]
     known = [*columns, *PER_HOUSEHOLD.values(), *arms]
     try:
         model = parse_model(text)
@@ -34,19 +34,28 @@ def check_model(text: str, design: Design, columns: Collection[str]) -> None:
 def _unknown(name: str, known: list[str], design: Design) -> str:
     if any(name == scale.name for scale in design.scales):
         return f"Measure {name} with =~ and its statements, or use {name}_score."
-    near = get_close_matches(name.lower(), known, n=1)
+    scale = name.rpartition(TIMES)[2].removesuffix("_score")
+    if TIMES in name and scale in {each.name for each in design.scales} - {*moderators(design)}:
+        return f"{name} needs {scale} to be asked before assignment, in a design with several arms."
+    turned = TIMES.join(part.removesuffix("_score") for part in name.split(TIMES)[::-1])
+    near = (
+        [turned]
+        if TIMES in name and turned in known
+        else get_close_matches(name.lower(), known, n=1)
+    )
     return f"This study has no {name}." + "".join(f" Is {each} meant?" for each in near)
 
 
 def _hints(text: str, design: Design) -> list[str]:
     code = "\n".join(line.partition("#")[0] for line in text.splitlines())
-    products = [name for name in dummies(design) if TIMES in name]
+    crossed = [name for name in dummies(design) if TIMES in name]
+    examples = " or ".join(crossed[-1:] + list(products(design))[-1:])
     hints = {
         "Paste only what stands between the quotes in R.": "<-" in code,
         "Write an arm's name with _ in place of -.": any(
             "-" in arm.name and arm.name in code for arm in design.arms
         ),
-        f"An interaction of the arms is a variable, such as {''.join(products[-1:])}.": products
+        f"An interaction is a variable, such as {examples}.": examples
         and ":" in code.replace(":=", ""),
     }
     return [hint for hint, applies in hints.items() if applies]

@@ -51,20 +51,24 @@ FOLLOWED_UP = [
 # Each is compared where every arm has these parts.
 OF_PARTS = {
     Outcome("intake_seconds", "the time in the intake", "Seconds", "seconds",
-            skewed=True): {"intake"},
-    Outcome("mean_rating", "the rating given", "Mean, from 1 to 5", "points"): {"ratings"},
+            "Of those who finished it.", skewed=True): {"intake"},
+    Outcome("mean_rating", "the mean rating given", "Mean, from 1 to 5", "points"): {"ratings"},
     Outcome("rating_change", "the change between two ratings", "Points", "points",
             "Each household's mean absolute difference. Less is more consistent."):
         {"ratings", "rate-again"},
     Outcome("list_diversity", "the diversity of the list", "1 = as in the whole catalogue",
-            "of the catalogue's", "Mean distance in the latent space."): {"short-list", "space"},
+            "units", "The mean distance between two of its measures in the latent space, where "
+            "1 is that in the whole catalogue."): {"short-list", "space"},
     Outcome("list_obscurity", "the obscurity of the list", "From 0, most popular, to 1",
-            "of the range"): {"short-list", "space"},
-    Outcome("mean_rank", "the rank of the chosen measures", "1 = the ranker's best", "places",
-            "Each household's mean, for those who chose any.", skewed=True): {"short-list"},
+            "units", "Its measures' mean place in the order of popularity, from 0 for the most "
+            "popular to 1 for the least."): {"short-list", "space"},
+    Outcome("mean_rank", "the rank number of the chosen measures", "1 = the ranker's best",
+            "places", "Before any reranking; a higher number is further down. Each household's "
+            "mean, for those who chose any.", skewed=True): {"short-list"},
     Outcome("n_challenge", "the number of challenges chosen", "Measures", ""): {"three-lists"},
     Outcome("implemented_difficulty", "the difficulty of the measures carried out", "Logits",
-            "logits", "Each household's mean, for those who reported any as done."):
+            "logits", "Each household's mean, for those who reported any as done. An arm can "
+            "change who that is."):
         {"three-lists"},
 }
 # fmt: on

@@ -6,12 +6,13 @@ from importlib.metadata import version
 from itertools import count
 
 from webshop.analysis.pages import report_templates
-from webshop.analysis.report import numbers, paths, plots, sentences, thresholds
+from webshop.analysis.report import behaviour, fading, numbers, paths, plots, sentences, thresholds
 from webshop.analysis.report.by_arm import ALPHA
 from webshop.analysis.report.figures import as_source
 from webshop.analysis.report.outcomes import has_follow_up
 from webshop.analysis.report.results import Results
 from webshop.analysis.report.terms import factors_of, terms_of
+from webshop.analysis.report.variables import moderators, products
 from webshop.designs.procedure import FLAGS
 from webshop.designs.schema import Design
 from webshop.language import say
@@ -29,6 +30,7 @@ class About:
     measures: int
     made_on: date
     provenance: str
+    spaces: list[str]  # a note on each latent space
 
 
 def report_page(about: About, results: Results) -> str:
@@ -42,6 +44,8 @@ def report_page(about: About, results: Results) -> str:
         results=results,
         factors=factors_of(about.design),
         terms=terms_of(about.design),
+        moderators=moderators(about.design),
+        products=products(about.design),
         followed_up=has_follow_up(about.design),
         tables=count(1),
         figures=count(1),
@@ -51,6 +55,8 @@ def report_page(about: About, results: Results) -> str:
         next=next,
         zip=zip,
         as_source=as_source,
+        behaviour=behaviour,
+        fading=fading,
         paths=paths,
         plots=plots,
         thresholds=thresholds,

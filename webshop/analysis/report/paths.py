@@ -9,7 +9,7 @@ from webshop.analysis.report.by_arm import ALPHA
 from webshop.analysis.report.estimates import Estimate
 from webshop.analysis.report.numbers import bounded, number, stars
 from webshop.analysis.report.path_diagram import Node, Path, path_diagram
-from webshop.analysis.report.variables import TIMES, dummies
+from webshop.analysis.report.variables import TIMES, Coding, dummies, products
 from webshop.analysis.structural.fitting import Fit
 from webshop.designs.schema import Design
 
@@ -41,9 +41,10 @@ def words(name: str) -> str:
 def coefficients(fit: Fit, design: Design) -> list[Coefficient]:
     """Free paths and covariances, and defined effects.
 
-    The outcome is in SDs throughout. So is the predictor, unless it is a 0/1 variable of the arms.
+    The outcome is in SDs throughout. So is the predictor, unless it is a 0/1 variable of the arms,
+    or the product of one with a moderator: that stays in the moderator's points.
     """
-    arms, rows = dummies(design), fit.estimates.to_dict("records")
+    arms, rows = {*dummies(design), *products(design)}, fit.estimates.to_dict("records")
     of_arms = {row["label"] for row in rows if row["op"] == "~" and row["rhs"] in arms}
     for row in rows:
         if row["op"] == ":=" and of_arms & set(re.findall(r"[A-Za-z_.][\w.]*", row["rhs"])):
@@ -105,19 +106,49 @@ def about_fit(fit: Fit) -> str:
     return f"The model meets the usual rules of thumb for fit ({', '.join(rules)}){tested}."
 
 
-def about_paths(shown: list[Coefficient]) -> str:
-    paths, said = [each for each in shown if each.kind == "~"], []
-    for path in paths:
-        source, target, up = words(path.source), words(path.target), path.raw.value > 0
-        if path.raw.p >= ALPHA:
-            continue
-        if path.of_an_arm and TIMES in path.source:
-            both = source.replace(" × ", " and ")
-            said.append(f"The effects of {both} on {target} depended on each other.")
-        elif path.of_an_arm:
-            said.append(f"On average, {target} was {'higher' if up else 'lower'} with “{source}”.")
-        else:
-            said.append(f"Higher {source} went with {'higher' if up else 'lower'} {target}.")
+def about_paths(shown: list[Coefficient], design: Design) -> str:
+    paths = [each for each in shown if each.kind == "~"]
+    said = [
+        _about_path(path, [each.source for each in paths if each.target == path.target], design)
+        for path in paths
+        if path.raw.p < ALPHA
+    ]
     if unclear := [path.label for path in paths if path.raw.p >= ALPHA]:
         said.append(f"Not clearly different from zero: {'; '.join(unclear)}.")
     return " ".join(said)
+
+
+def _about_path(path: Coefficient, predictors: list[str], design: Design) -> str:
+    """What a path of the arms means depends on which others predict the same outcome."""
+    source, target, up = words(path.source), words(path.target), path.raw.value > 0
+    arms, moderated, higher = dummies(design), products(design), "higher" if up else "lower"
+    beside = [moderated[name] for name in predictors if name in moderated]
+    if own := moderated.get(path.source):
+        rest = _rest(own.coding, [each.coding for each in beside if each.scale == own.scale], arms)
+        return (
+            f"The higher the {words(own.scale)}, the more “{words(own.group)}” "
+            f"{'raised' if up else 'lowered'} {target}, compared with {rest}."
+        )
+    if path.of_an_arm and TIMES in path.source:
+        both = source.replace(" × ", " and ")
+        return f"The effects of {both} on {target} depended on each other."
+    if path.source in arms:
+        rest = _rest(arms[path.source], [arms[name] for name in predictors if name in arms], arms)
+        scales = [words(each.scale) for each in beside if each.group == path.source]
+        opening = f"At average {' and '.join(scales)}" if scales else "On average"
+        return f"{opening}, {target} was {higher} with “{source}” than with {rest}."
+    if others := [each.coding for each in beside if path.source == f"{each.scale}_score"]:
+        where = _named({arm: float(not any(o[arm] for o in others)) for arm in others[0]}, arms)
+        return f"With {where}, higher {source} went with {higher} {target}."
+    return f"Higher {source} went with {higher} {target}."
+
+
+def _rest(own: Coding, beside: list[Coding], arms: dict[str, Coding]) -> str:
+    """The arms that have neither this variable, nor one beside it that rules it out."""
+    rivals = [own, *(each for each in beside if not any(own[a] and each[a] for a in own))]
+    return _named({arm: float(not any(each[arm] for each in rivals)) for arm in own}, arms)
+
+
+def _named(coding: Coding, arms: dict[str, Coding]) -> str:
+    names = [name for name in arms if arms[name] == coding][:1] or filter(coding.get, coding)
+    return " and ".join(f"“{words(name)}”" for name in names) or "the other arms"

@@ -1,5 +1,6 @@
 """The report's figures."""
 
+from itertools import cycle
 from textwrap import fill
 
 import numpy as np
@@ -7,10 +8,16 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from webshop.analysis.report.comparisons import Comparison
-from webshop.analysis.report.figures import ACCENT, INK, MUTED, drawing
+from webshop.analysis.report.fading import NEVER, TIMES, Fading
+from webshop.analysis.report.figures import ACCENT, INK, LINE, MUTED, drawing
 from webshop.analysis.report.implementation import Implementation
+from webshop.analysis.report.moderation import Moderation
 
 GROUPS = 5
+# Lines differ in their markers too, for black and white.
+COLOURS = (ACCENT, "#b4500f", "#2a5fa5", INK, "#8c3d87", "#8a7410")
+MARKERS = "osD^vPX"
+STARS = ("#8f3f0c", "#e0a878", LINE, "#7fb8a2", ACCENT)
 
 
 def arm_means(comparison: Comparison, unit: str, *, simulated: bool) -> str:
@@ -46,6 +53,46 @@ def chance_by_difficulty(result: Implementation, *, simulated: bool) -> str:
         axes.plot(observed["difficulty"], observed["implemented"], "o", color=INK, label="Observed")
         axes.set(xlabel="Difficulty of the measure (logits)", ylabel="Carried out", ylim=(0, 1))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.grid(axis="y")
+        axes.figure.legend(loc="outside lower center", ncols=2)
+    return figure.source
+
+
+def slopes(result: Moderation, scale: str, unit: str, *, simulated: bool) -> str:
+    scores, rows = np.linspace(*result.span, 31), (len(result.lines) + 1) // 2
+    with drawing(4.6, 3.1 + 0.22 * rows, simulated=simulated) as figure:
+        axes = figure.axes
+        for line, colour, marker in zip(result.lines, cycle(COLOURS), cycle(MARKERS)):
+            fitted = line.at((scores - result.mean) / result.sd)
+            axes.plot(scores, fitted, color=colour, marker=marker, markevery=30, label=line.arm)
+        axes.set(xlabel=fill(f"Score on {scale}", 44), ylabel=fill(unit, 30))
+        axes.grid(axis="y")
+        axes.figure.legend(loc="outside lower center", ncols=2)
+    return figure.source
+
+
+def stars_by_time(result: Fading, *, simulated: bool) -> str:
+    shares = result.counts.div(result.counts.sum(axis=1), axis=0)
+    times = ["Never" if since == NEVER else TIMES[since] for since in shares.index]
+    with drawing(4.6, 1.2 + 0.38 * len(times), simulated=simulated) as figure:
+        axes, before = figure.axes, shares.cumsum(axis=1) - shares
+        for stars, colour in zip(shares, STARS, strict=True):
+            axes.barh(times, shares[stars], left=before[stars], color=colour, ec="w", label=stars)
+        axes.invert_yaxis()
+        axes.set(xlim=(0, 1), xlabel="Share of the ratings")
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.tick_params(axis="y", length=0)
+        axes.figure.legend(loc="outside lower center", ncols=5, columnspacing=1, handlelength=1)
+    return figure.source
+
+
+def ratings_by_standing(result: Fading, *, simulated: bool) -> str:
+    with drawing(4.6, 3.2, simulated=simulated) as figure:
+        axes = figure.axes
+        for n, (high, label) in enumerate(((True, "High-rated"), (False, "Low-rated"))):
+            axes.plot(result.means[high], color=COLOURS[n], marker=MARKERS[n], label=label)
+        axes.set_xticks(list(TIMES), [fill(time, 6) for time in TIMES.values()])
+        axes.set(ylim=(1, 5), yticks=range(1, 6), ylabel="Mean rating")
         axes.grid(axis="y")
         axes.figure.legend(loc="outside lower center", ncols=2)
     return figure.source

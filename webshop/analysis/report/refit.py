@@ -1,4 +1,4 @@
-"""The difficulty outcomes again, on a scale fitted to nothing but the study's own intake."""
+"""The difficulty outcomes again, on a scale fitted to nothing but the study's own questions."""
 
 from dataclasses import dataclass
 
@@ -36,14 +36,14 @@ def refit(tables: Tables, rows: pd.DataFrame, design: Design) -> Refit:
     choices = choices[choices["participant_id"].isin(rows["participant_id"])]
     covered = float(choices["measure_id"].isin(answers["measure_id"]).mean())
     if answers["measure_id"].nunique() < 3 or not covered >= thresholds.CHOICES_REFITTED:
-        raise NoResult("Too few of the chosen measures have enough intake answers to refit them.")
+        raise NoResult("Too few of the chosen measures have enough yes/no answers to refit them.")
 
     wide = answers.pivot(index="participant_id", columns="measure_id", values="answer").astype(
         float
     )
     scale = rasch.calibrate(wide, prior=(0.0, thresholds.REFIT_PRIOR_SD))
     if scale.flags:
-        raise NoResult("The intake answers give no scale.")
+        raise NoResult("The yes/no answers give no scale.")
     difficulty = pd.Series(scale.difficulty, wide.columns)
     ability = rasch.ability(wide, scale.difficulty, prior_sd=scale.ability_sd).estimate
 

@@ -1,19 +1,23 @@
 """All of a report's numbers."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from webshop.analysis.report.attrition import Attrition, attrition
+from webshop.analysis.report.behaviour import Summary, behaviour
 from webshop.analysis.report.by_arm import Finding, compare_outcomes
+from webshop.analysis.report.fading import Fading, asks_since, fading
 from webshop.analysis.report.follow_up import CarriedOut, carried_out
 from webshop.analysis.report.implementation import Implementation, implementation
+from webshop.analysis.report.moderation import Moderation, moderations
 from webshop.analysis.report.no_result import NoResult, attempt
 from webshop.analysis.report.outcomes import has_follow_up
 from webshop.analysis.report.refit import Refit, refit
 from webshop.analysis.report.reliability import Reliability, reliability
-from webshop.analysis.report.sample import Tables, assigned, included
+from webshop.analysis.report.sample import Tables, assigned, first_shops, included
 from webshop.analysis.report.structure import fit_model, model_table
 from webshop.analysis.structural.fitting import Fit
 from webshop.designs.schema import Design
@@ -32,6 +36,10 @@ class Results:
 
     attrition: Attrition
     findings: list[Finding]
+    moderations: dict[str, Moderation | NoResult]
+    behaviour: dict[str, dict[str, Summary]]
+    fading: Fading | NoResult | None
+    spaces: dict[str, int]  # households, by where their latent space came from
     with_excluded: WithExcluded | None
     carried_out: CarriedOut | NoResult | None
     implementation: Implementation | NoResult | None
@@ -48,6 +56,10 @@ def analyse(tables: Tables, design: Design, model: str) -> Results:
     return Results(
         attrition(tables, everyone, design),
         compare_outcomes(rows, design),
+        moderations(rows, design),
+        behaviour(rows, design),
+        attempt(fading, rows, tables.ratings) if asks_since(design) else None,
+        dict(Counter(first_shops(rows).get("space_source", ()))),
         _with_excluded(everyone, tables, design) if len(everyone) > len(rows) else None,
         attempt(carried_out, rows, design) if followed_up else None,
         attempt(implementation, rows, tables.choices) if followed_up else None,

@@ -1,6 +1,7 @@
 """A study's exported tables, and the rows of them that are analysed."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, fields
 
 import pandas as pd
 
@@ -16,10 +17,17 @@ class Tables:
     trials: pd.DataFrame
     answers: pd.DataFrame
     choices: pd.DataFrame
+    ratings: pd.DataFrame
+
+    @classmethod
+    def of(cls, exported: Collection[str], frame: Callable[[str], pd.DataFrame]) -> "Tables":
+        """A table that the design does not have is left empty."""
+        names, empty = (each.name for each in fields(cls)), pd.DataFrame(columns=["participant_id"])
+        return cls(*(frame(name) if name in exported else empty for name in names))
 
 
 def assigned(tables: Tables, design: Design) -> pd.DataFrame:
-    """A row for each shop that a household entered in its first round.
+    """A row for each arm that a household reached in its first round.
 
     Without arms, a row for each household that answered the questions.
     """

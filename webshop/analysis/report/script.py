@@ -4,9 +4,17 @@ import json
 
 from webshop.analysis.pages import report_templates
 from webshop.analysis.report import thresholds
+from webshop.analysis.report.behaviour import described
+from webshop.analysis.report.fading import TIMES, asks_since
 from webshop.analysis.report.outcomes import FOLLOWED_UP, has_follow_up, outcomes_of
 from webshop.analysis.report.terms import terms_of
-from webshop.analysis.report.variables import dummies, measurement_model, reversed_items
+from webshop.analysis.report.variables import (
+    dummies,
+    measurement_model,
+    moderators,
+    products,
+    reversed_items,
+)
 from webshop.designs.schema import Design
 
 
@@ -22,6 +30,11 @@ def r_script(name: str, design: Design, *, simulated: bool) -> str:
         followed_up=has_follow_up(design),
         terms=terms_of(design),
         dummies=dummies(design),
+        moderators=moderators(design),
+        products=products(design),
+        described=described(design),
+        asks_since=asks_since(design),
+        times=list(TIMES.values()),
         reversed_items=reversed_items(design),
         measurement=measurement_model(design),
         limits=thresholds,

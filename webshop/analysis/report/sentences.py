@@ -3,16 +3,24 @@
 from webshop.analysis.report.by_arm import ALPHA, Finding
 from webshop.analysis.report.comparisons import Comparison, Difference, Effect
 from webshop.analysis.report.estimates import Estimate
+from webshop.analysis.report.fading import Fading, Regression
 from webshop.analysis.report.follow_up import CarriedOut, Weighted
 from webshop.analysis.report.implementation import Implementation
+from webshop.analysis.report.moderation import Moderation
 from webshop.analysis.report.no_result import NoResult
 from webshop.analysis.report.numbers import bounded, number, percent
 from webshop.analysis.report.outcomes import Outcome
 from webshop.analysis.report.paths import words
 from webshop.analysis.report.refit import Refit
 from webshop.analysis.report.reliability import Alpha, Factors, Reliability
+from webshop.designs.schema import Design
 
 GOOD_ALPHA, GOOD_AVE = 0.7, 0.5
+SOURCES = {
+    "attributes": "not learnt from data, but made from the measures' attributes and the scale",
+    "site": "learnt from this site's households",
+    "table": "learnt from an uploaded table",
+}
 
 
 def about_finding(finding: Finding, comparison: Comparison) -> str:
@@ -62,6 +70,71 @@ def _about_effect(outcome: Outcome, effect: Effect, digits: int) -> str:
     return (
         f"{opening if effect.differences[1:] else f'Overall, {outcome.name}'} was {size(largest)}."
     )
+
+
+def about_space(households: dict[str, int], design: Design) -> str:
+    """`households` are counted by where their space came from."""
+    users = [arm.name for arm in design.arms if "space" in arm.parts]
+    some = f" (used by {', '.join(users)})" * (len(users) < len(design.arms))
+    opening = f"The latent space and the order of popularity{some}"
+    if not households:
+        return f"{opening} have not been used yet."
+    each = (
+        SOURCES[source] + f" for {n:,} of the households" * (len(households) > 1)
+        for source, n in households.items()
+    )
+    caveat = " Results may differ once they are learnt." * ("attributes" in households)
+    return f"{opening} were {', and '.join(each)}.{caveat}"
+
+
+def about_moderation(scale: str, result: Moderation, outcome: Outcome) -> str:
+    name = words(scale)
+    clear = [e for e in result.effects if result.corrected[e.term.name] < ALPHA]
+    if not clear:
+        nearly = any(effect.test.p < ALPHA for effect in result.effects)
+        return (
+            f"No clear sign was found that the arms' effect on {outcome.name} depends on {name}."
+            + " What there is does not survive the correction." * nearly
+        )
+    said = []
+    for effect in clear:
+        subject = "arms' effect" if effect.term.name == "arm" else f"effect of {effect.term.name}"
+        said.append(f"The {subject} on {outcome.name} depended on {name}.")
+        if effect.term.levels:
+            pair = min(effect.differences, key=lambda each: each.estimate.p)
+            gains = pair.estimate.value > (1 if outcome.counts else 0)
+            one, other = pair.contrast.pairs[0][:: 1 if gains else -1]
+            said.append(
+                f"{'Most clearly, with' if effect.differences[1:] else 'With'} higher {name}, "
+                f"{outcome.name} rose for “{one}” relative to “{other}”."
+            )
+    return " ".join(said)
+
+
+def about_fading(result: Fading) -> str:
+    if not isinstance(result.slope, Regression):
+        return ""
+    time = result.slope.estimates["time"]
+    said = [
+        f"The longer ago a measure was done, the {'higher' if time.value > 0 else 'lower'} it was "
+        f"rated: by {number(abs(time.value))} points for each step in time."
+        if time.p < ALPHA
+        else "No clear overall link was found between a rating and the time since doing it."
+    ]
+    if isinstance(result.by_standing, Regression):
+        high, low, gap = (result.by_standing.estimates[name] for name in ("high", "low", "gap"))
+        if gap.p >= ALPHA:
+            said.append("High- and low-rated measures did not clearly draw together or apart.")
+        elif gap.value > 0:
+            said.append("High- and low-rated measures drew apart with time.")
+        elif high.high < 0 < low.low:
+            said.append("Both regressed toward the mean: high-rated ones fell, and low-rated rose.")
+        else:
+            said.append(
+                "High- and low-rated measures drew together with time, but it is not clear that "
+                "both moved toward the mean."
+            )
+    return " ".join(said)
 
 
 def about_carrying_out(result: CarriedOut, within_subjects: bool) -> str:

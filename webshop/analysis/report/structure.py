@@ -7,18 +7,27 @@ from webshop.analysis.report.jackknife import jackknifed
 from webshop.analysis.report.model_names import check_model
 from webshop.analysis.report.no_result import NoResult
 from webshop.analysis.report.sample import first_shops
-from webshop.analysis.report.variables import dummies, reversed_items
+from webshop.analysis.report.variables import dummies, products, reversed_items
 from webshop.analysis.structural.fitting import Fit, sem
 from webshop.designs.notation import parse_model
 from webshop.designs.schema import Design
 
 
 def model_table(rows: pd.DataFrame, design: Design) -> pd.DataFrame:
-    """With reversed statements turned round, and the arms as variables."""
+    """With reversed statements turned round, and the arms and their products as variables."""
     rows = first_shops(rows)
     turned = {item: top - rows[item].astype(float) for item, top in reversed_items(design).items()}
     arms = {name: rows["arm"].map(coding).astype(float) for name, coding in dummies(design).items()}
-    return rows.assign(**turned, **arms)
+    moderated = {
+        name: arms[each.group] * _centred(rows[f"{each.scale}_score"].astype(float))
+        for name, each in products(design).items()
+    }
+    made = pd.DataFrame(turned | arms | moderated, rows.index)
+    return pd.concat([rows.drop(columns=list(made), errors="ignore"), made], axis=1)
+
+
+def _centred(scores: pd.Series) -> pd.Series:
+    return scores - scores.mean()
 
 
 def fit_model(model: str, table: pd.DataFrame, design: Design, *, jackknife: bool = True) -> Fit:

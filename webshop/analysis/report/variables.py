@@ -1,8 +1,10 @@
 """The names that a design's structural model can use."""
 
 from itertools import combinations, product
+from typing import NamedTuple
 
 from webshop.analysis.report.terms import factors_of
+from webshop.designs.questionnaires import Questionnaire
 from webshop.designs.schema import Design
 
 TIMES = "_x_"
@@ -24,6 +26,35 @@ COLUMNS = [
 ]
 R_WORDS = ["break", "else", "for", "function", "if", "in", "next", "repeat", "while"]
 Coding = dict[str, float]  # for each arm
+
+
+class Product(NamedTuple):
+    """A level's or an arm's 0/1 variable, times a moderator's centred score."""
+
+    group: str
+    scale: str
+    coding: Coding
+
+
+def asked_before_assignment(design: Design) -> list[str]:
+    before = design.steps[: design.assigns_at]
+    return [s.name for step in before if isinstance(step, Questionnaire) for s in step.scales]
+
+
+def moderators(design: Design) -> list[str]:
+    """The scales that no arm can have changed, where there are arms to compare."""
+    return asked_before_assignment(design) if design.arms[1:] else []
+
+
+def products(design: Design) -> dict[str, Product]:
+    arms = dummies(design)
+    every = {
+        f"{group}{TIMES}{scale}": Product(group, scale, coding)
+        for scale in moderators(design)
+        for group, coding in arms.items()
+        if set(coding.values()) == {0, 1}
+    }
+    return {name: each for name, each in every.items() if name not in arms}
 
 
 def dummies(design: Design) -> dict[str, Coding]:

@@ -35,7 +35,7 @@ class Pool:
         self._block = np.array([self._options.index(each) for each in options])
         shape = (0, len(self._options), len(options[0]), len(self.outcomes))
         self._values = np.empty(shape)  # NaN where it is not analysed
-        self._strata: list[int] = []  # 0 for those who leave before the shop
+        self._strata: list[int] = []  # 0 for those who leave before assignment
         self._finished: list[float] = []
         self.shops_each = shape[1] * shape[2]
 
@@ -53,7 +53,7 @@ class Pool:
         self._stratum = np.array(self._strata)
 
     def study(self, households: int, rng: np.random.Generator) -> Sample:
-        """So many who consent, of whom those that reach the shop are assigned as designed."""
+        """So many who consent, of whom those that get so far are assigned as designed."""
         drawn = rng.integers(len(self), size=households)
         stratum, place = self._stratum[drawn], rng.integers(len(self._block), size=households)
         if self.design.assignment.method == "blocks":
@@ -69,14 +69,14 @@ class Pool:
 
     def _batch(self, first: int) -> Floats:
         population, count = self._study.population, len(self._options)
-        cases = []
+        cases, places = [], np.bincount(self._block)
         for n in range(BATCH):
             for option, arms in enumerate(self._options):
                 own = self._study.household(first + n, list(arms))
                 own[0].participant.id = n * count + option
                 cases += own
+                self._finished += [own[0].trial.finished_at is not None] * places[option]
             trial, strata = own[0].trial, self.design.assignment.strata
-            self._finished.append(trial.finished_at is not None)
             reached = trial.arm and trial.ability is not None
             self._strata.append(
                 stratum_of(trial.ability or 0, population.stock.scale, strata) if reached else 0

@@ -4,12 +4,18 @@ from msgspec import Struct
 
 from webshop.analysis.report.outcomes import PER_HOUSEHOLD, outcomes_of
 from webshop.analysis.report.terms import terms_of
+from webshop.analysis.report.variables import asked_before_assignment
 from webshop.designs.schema import Design
 from webshop.errors import UserError
 from webshop.simulation.assumptions import Assumptions
-from webshop.simulation.effects import Effect, behaviours, groups, members
+from webshop.simulation.effects import Effect, behaviours, groups, members, outcomes
 
-SHOWS_IN = {"chosen": "n_chosen", "difficulty": "mean_difficulty", "implemented": "n_implemented"}
+SHOWS_IN = {
+    "chosen": "n_chosen",
+    "difficulty": "mean_difficulty",
+    "implemented": "n_implemented",
+    "noise": "rating_change",
+}
 NOTHING_TO_COMPARE = "This design has no arms to compare, so there is no effect to plan for."
 
 
@@ -25,6 +31,24 @@ def testable(design: Design) -> dict[str, str]:
     return {exported.get(each.column, each.column): each.title for each in outcomes_of(design)}
 
 
+def example_effect(design: Design) -> Effect:
+    """For a form to start from: on the primary outcome, or else on the first scale."""
+    shows = {_shows_in(name, design): name for name in outcomes(design)}
+    for scale in asked_before_assignment(design):
+        del shows[f"{scale}_score"]
+    last = design.arms[-1]
+    # Few answer the follow-up, so what is carried out makes a poor first try.
+    del shows["n_implemented"]
+    scores = (name for column, name in shows.items() if column.endswith("_score"))
+    outcome = shows.get(design.analysis.primary_outcome) or next(scores, shows["n_chosen"])
+    return Effect(next(iter(last.factors.values()), last.name), outcome, 0.5)
+
+
+def _shows_in(outcome: str, design: Design) -> str:
+    kind = behaviours(design).get(outcome)
+    return SHOWS_IN[kind] if kind else f"{outcome}_score"
+
+
 def read_question(
     design: Design, assumptions: Assumptions, outcome: str = "", term: str = ""
 ) -> Question:
@@ -33,12 +57,12 @@ def read_question(
         raise UserError(NOTHING_TO_COMPARE)
     first = next((each for each in assumptions.effects if each.who in groups(design)), None)
     if first:
-        kind = behaviours(design).get(first.outcome)
-        outcome = outcome or (SHOWS_IN[kind] if kind else f"{first.outcome}_score")
+        outcome = outcome or _shows_in(first.outcome, design)
     elif not outcome:
         raise UserError(
             "Give the size of an effect of an arm or level, or name an outcome that the lists "
-            "themselves change. Planning is for comparing arms, not for paths between scales."
+            "themselves change. Planning is for comparing arms, not for paths between scales "
+            "or for moderators."
         )
     term = term.replace(":", " × ") or (_term_of(first, design) if first else terms[0])
     if outcome not in testable(design):

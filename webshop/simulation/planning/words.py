@@ -3,6 +3,8 @@
 import numpy as np
 
 from webshop.analysis.report.by_arm import ALPHA
+from webshop.analysis.report.comparisons import digits_for
+from webshop.analysis.report.variables import products
 from webshop.designs.procedure import FLAGS
 from webshop.simulation import respondent
 from webshop.simulation.effects import Effect, behaviours, groups
@@ -89,7 +91,8 @@ def differences(power: Power) -> list[str]:
             size = f"a ratio of {np.exp(np.log(means) @ contrast.weights):.2f}"
         else:
             difference = means @ contrast.weights
-            size = f"{difference:z.2f}, or d = {difference / np.sqrt(np.mean(sds**2)):z.2f}"
+            sd = np.sqrt(np.mean(sds**2))
+            size = f"{difference:z.{max(digits_for(sd), 2)}f}, or d = {difference / sd:z.2f}"
         said.append(f"In the simulated data, {contrast.label} comes to {size}.")
     return said
 
@@ -115,7 +118,9 @@ def assumptions(power: Power) -> list[str]:
         and f"A household's trait correlates {assumed.consistency:g} between its shops. Only "
         "those who have the outcome in every arm count.",
         f"{_percent(assumed.drop_out)} stop at each step, whatever the arm, so about "
-        f"{power.finishing:.0%} finish.",
+        f"{power.finishing:.0%} finish."
+        + " An intake is one more step, for the arms that have one."
+        * ("intake" in design.parts),
         f"{_percent(assumed.careless)} are careless: they hurry, guess, and give every statement "
         "the midpoint.",
         f"The design excludes whoever: {rules}." if rules else "The design excludes no one.",
@@ -132,6 +137,15 @@ def assumptions(power: Power) -> list[str]:
         bool(design.scales)
         and f"Each statement loads {respondent.LOADING} on a normal trait, so an effect on a score "
         "is smaller than that on its trait.",
+        respondent.has_tastes(design)
+        and "Each household has tastes of its own, which drive what it sets, picks, rates and "
+        "chooses. It cannot choose more than its list offers.",
+        "space" in design.parts
+        and (
+            "The latent space is the study's learnt one."
+            if population.stock.learnt
+            else "The latent space is not learnt: it comes from the measures' attributes."
+        ),
         bool(design.home) and "Homes are drawn at random.",
         "A chosen measure is carried out with its Rasch chance times the assumed follow-through "
         "for its kind of work.",
@@ -144,10 +158,13 @@ def assumptions(power: Power) -> list[str]:
 def _effect(effect: Effect, power: Power) -> str:
     design, size = power.population.design, effect.size
     who = f"In {effect.who}" if effect.who in groups(design) else f"For each SD of {effect.who}"
+    if product := products(design).get(effect.who):
+        who = f"In {product.group}, for each SD of {product.scale}"
     change = {
         "chosen": f"households choose {np.exp(size):.2f} times as many measures",
         "difficulty": f"a measure one logit harder has {np.exp(size):.2f} times its usual appeal",
         "implemented": f"the odds of carrying a measure out are {np.exp(size):.2f} times as high",
+        "noise": f"weights, picks and ratings have {np.exp(size):.2f} times as much noise",
         None: f"{effect.outcome} is {abs(size):g} SD {'lower' if size < 0 else 'higher'}",
     }[behaviours(design).get(effect.outcome)]
     return f"{who}, {change} ({effect})."

@@ -2,7 +2,7 @@
 
 from flask.typing import ResponseReturnValue
 
-from webshop.analysis.report.variables import dummies
+from webshop.analysis.report.variables import dummies, products
 from webshop.jobs.tasks import Analyse
 from webshop.studies.structural_model import check_for_study, model_warning
 from webshop.views.desk.guard import desk
@@ -20,6 +20,5 @@ def study_results(name: str) -> ResponseReturnValue:
 
     study = study_or_404(name)
     act({"analyse": (analyse, "")})
-    return page(
-        "results", study=study, dummies=dummies(study.design), model_warning=model_warning(study)
-    )
+    names = {"dummies": dummies(study.design), "products": products(study.design)}
+    return page("results", study=study, model_warning=model_warning(study), **names)

@@ -8,12 +8,14 @@ from math import isnan
 from flask import abort, request
 from flask.typing import ResponseReturnValue
 
+from webshop.analysis.report.variables import products
 from webshop.designs.schema import Design
 from webshop.errors import UserError
 from webshop.jobs.tasks import Export, Simulate
 from webshop.models.studies import Study
 from webshop.simulation import assumptions, effects
 from webshop.simulation.fill import assumptions_of, discard_simulation
+from webshop.simulation.respondent import has_tastes
 from webshop.tables import number
 from webshop.views.desk.guard import desk
 from webshop.views.desk.jobs import begin
@@ -57,6 +59,8 @@ def assumption_fields(study: Study) -> dict[str, object]:
         "assumed": assumptions_of(study) or assumptions.Assumptions(),
         "causes": effects.causes(study.design),
         "outcomes": effects.outcomes(study.design),
+        "products": list(products(study.design)),
+        "has_tastes": has_tastes(study.design),
     }
 
 

@@ -1,10 +1,11 @@
 """Planning a study's size."""
 
 from flask.typing import ResponseReturnValue
+from msgspec.structs import astuple
 
 from webshop.analysis.report.terms import terms_of
 from webshop.jobs.tasks import PlanSize
-from webshop.simulation.planning.question import read_question, testable
+from webshop.simulation.planning.question import example_effect, read_question, testable
 from webshop.views.desk.data import assumption_fields, typed_assumptions
 from webshop.views.desk.guard import desk
 from webshop.views.desk.jobs import begin
@@ -21,6 +22,8 @@ def study_power(name: str) -> ResponseReturnValue:
     design = study.design
     act({"plan": (plan, "")})
     terms = [term.name for term in terms_of(design)]
+    example = astuple(example_effect(design)) if terms else None
+    fields = assumption_fields(study)
     return page(
-        "power", study=study, terms=terms, testable=testable(design), **assumption_fields(study)
+        "power", study=study, terms=terms, testable=testable(design), example=example, **fields
     )
