@@ -146,6 +146,7 @@ test <- function(means, C) {
   wald <- drop(t(found) %*% precision %*% found)
   if (within_subjects) {
     df <- means$n[1] - q
+    needs(df > 0, "too few households")
     f <- wald * df / (q * (means$n[1] - 1))
   } else {
     a <- sum((diag(means$V) * diag(t(C) %*% precision %*% C))^2 / (means$n - 1))
@@ -214,11 +215,14 @@ arm_slopes <- function(rows, column, score, count) {
     needs(length(seen) >= {{ limits.IN_AN_ARM }} && length(unique(seen)) >= 3 && var(own$y) > 0, "the values vary too little")
     fit <- glm(y ~ z, if (count) poisson else gaussian, own, epsilon = 1e-12)
     reach <- model.matrix(fit) %*% summary(fit)$cov.unscaled
-    list(slope = coef(fit)[[2]], pull = reach[, 2] * residuals(fit, "response") / (1 - hatvalues(fit)))  # HC3
+    shares <- fit$weights * reach[, 2]^2
+    list(slope = coef(fit)[[2]], df = sum(shares)^2 / sum(shares^2),  # Satterthwaite's
+         pull = reach[, 2] * residuals(fit, "response") / sqrt(1 - hatvalues(fit)))  # HC2
   })
   pulls <- lapply(lines, `[[`, "pull")
   V <- if (within_subjects) crossprod(do.call(cbind, pulls)) else diag(sapply(pulls, crossprod))
-  list(mean = sapply(lines, `[[`, "slope"), V = V, n = n - 1)
+  df <- sapply(lines, `[[`, "df")
+  list(mean = sapply(lines, `[[`, "slope"), V = V, n = 1 + if (within_subjects) min(df) else df)
 }
 
 for (scale in moderators) attempt(paste("the moderator", scale), {
@@ -397,6 +401,7 @@ jackknife <- function(refit, table, found) {
   }, error = function(e) NULL))
   each <- do.call(cbind, each)
   needs(ncol(each) >= {{ limits.JACKKNIFE_REFITS }}, "the solution hangs on a few households")
+  if (ncol(each) < groups) message("lavaan solved ", ncol(each), " of the ", groups, " refits, so its errors may differ a little from the report's.")
   found$se <- ifelse(found$se > 0, apply(each, 1, sd) * (groups - 1) / sqrt(groups), 0)
   transform(found, pvalue = ifelse(se > 0, 2 * pt(-abs(est / se), ncol(each) - 1), NA))
 }

@@ -29,12 +29,12 @@ def between(size=300):
     return rows.assign(system_satisfaction_4=1, choice_satisfaction_3=1)
 
 
-def test_between_subjects_the_slopes_are_a_regressions_with_hc3_errors():
+def test_between_subjects_the_slopes_are_a_regressions_with_hc2_errors():
     rows = between()
     rows["z"] = (rows["knowledge_score"] - rows["knowledge_score"].mean()) / rows[
         "knowledge_score"
     ].std()
-    fit = ols(f"{SATISFIED} ~ 0 + arm + arm:z", rows).fit(cov_type="HC3")
+    fit = ols(f"{SATISFIED} ~ 0 + arm + arm:z", rows).fit(cov_type="HC2")
     for line in moderations(rows, BETWEEN)["knowledge"].lines:
         name = f"arm[{line.arm}]:z"
         assert (line.slope.value, line.slope.se) == pytest.approx((fit.params[name], fit.bse[name]))
@@ -50,9 +50,9 @@ def test_within_subjects_it_is_the_slope_of_each_households_difference():
     turns = {"plain": plain, "scored": plain + gain}
     rows = pd.concat(people.assign(arm=arm, planned_kwh=kwh) for arm, kwh in turns.items())
     found = moderations(rows.sample(frac=1, random_state=0), design)
-    fit = ols("gain ~ openness_score", people.assign(gain=gain)).fit(cov_type="HC3", use_t=True)
+    fit = ols("gain ~ openness_score", people.assign(gain=gain)).fit(cov_type="HC2")
     ours = found["openness"].effects[0].differences[0].estimate
-    assert (ours.value, ours.p) == pytest.approx((fit.params.iloc[1], fit.pvalues.iloc[1]))
+    assert (ours.value, ours.se) == pytest.approx((fit.params.iloc[1], fit.bse.iloc[1]))
     corrected = multipletests([found[name].effects[0].test.p for name in TRAITS], method="holm")[1]
     assert [found[name].corrected["arm"] for name in TRAITS] == pytest.approx(corrected)
 

@@ -58,12 +58,15 @@ def test_the_slope_is_the_simulated_one_less_what_the_statements_miss():
 
 
 @pytest.mark.parametrize(
-    ("design", "effect", "size"),
-    [(BETWEEN, "knowledge:system_satisfaction=0.4", 150), (WITHIN, "scored:chosen=0.4", 60)],
+    ("design", "effect", "count", "size"),
+    [
+        (BETWEEN, "knowledge:system_satisfaction=0.4", 1200, 150),
+        (WITHIN, "scored:chosen=0.4", 400, 60),
+    ],
     ids=["between", "within"],
 )
-def test_without_moderation_about_one_study_in_twenty_finds_it(design, effect, size):
-    found = list(studies(design, [effect], 400, size))
+def test_without_moderation_about_one_study_in_twenty_finds_it(design, effect, count, size):
+    found = list(studies(design, [effect], count, size))
     alone = np.mean([[each.effects[0].test.p < 0.05 for each in study] for study in found])
     family = np.mean([any(each.corrected["arm"] < 0.05 for each in study) for study in found])
     print(f"{alone:.1%} of the tests, and {family:.1%} of the studies after Holm's correction")

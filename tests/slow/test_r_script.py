@@ -16,6 +16,7 @@ from tests.support.studies import (
     simulated,
     with_traits,
 )
+from webshop.analysis.report import thresholds
 from webshop.analysis.report.paths import fit_indices
 from webshop.analysis.report.results import analyse
 
@@ -41,6 +42,11 @@ def weighted(design):
 def three_within(design):
     three_arms(design)
     within(design)
+
+
+def only_traits(design):
+    with_traits(design)
+    del design["steps"][-1]  # or the factor analysis has more parameters than households
 
 
 def of_comparison(section, column, comparison):
@@ -159,12 +165,16 @@ def of_results(results):
         ("tailoring", weighted, 200, ORIGINAL[2:]),
         ("tailoring", three_within, 150, ORIGINAL[2:]),
         *((name, None, 200, effects) for name, effects in PLAUSIBLE.items()),
-        ("challenge", with_traits, 200, ["scored_x_openness:chosen=0.4"]),
+        ("challenge", only_traits, 200, ["scored_x_openness:chosen=0.4"]),
         ("advice", None, 150, []),
         ("calibration", None, 30, []),
     ],
 )
-def test_r_agrees_with_the_report(local_site, tmp_path, base, edit, households, effects):
+def test_r_agrees_with_the_report(
+    local_site, tmp_path, monkeypatch, base, edit, households, effects
+):
+    if base != "tailoring":  # one model shows that the jackknifes agree, and R's is slow
+        monkeypatch.setattr(thresholds, "JACKKNIFE_UP_TO", 0)
     rscript, folder = program("R", "Rscript"), tmp_path / "export"
     tables, design = simulated(local_site, "study", households, effects, base, edit)
     local_site.run("export", "study", "--out", folder)

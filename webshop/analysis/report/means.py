@@ -34,7 +34,8 @@ class Means:
         precision, found = np.linalg.inv(spread), contrasts @ self.values
         wald = float(found @ precision @ found)
         if self.repeated:
-            df = float(self.n[0] - q)
+            if (df := float(self.n[0] - q)) <= 0:
+                raise NoResult("The result rests on too few households to test it.")
             f = wald * df / (q * float(self.n[0] - 1))
         else:
             shares = np.diag(self.covariance) * np.diag(contrasts.T @ precision @ contrasts)

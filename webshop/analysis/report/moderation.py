@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -50,6 +50,12 @@ class Moderation:
     corrected: dict[str, float] = field(default_factory=dict)  # each term's p
 
 
+class _Fit(NamedTuple):
+    coefficients: Floats
+    pulls: Floats  # of each household on the slope (HC2)
+    df: float  # Satterthwaite's: the slope's error rests mostly on those with extreme scores
+
+
 def moderations(rows: pd.DataFrame, design: Design) -> dict[str, Moderation | NoResult]:
     """Each moderator on its own. All of their tests are one family."""
     outcome = outcomes_of(design)[0]
@@ -79,17 +85,17 @@ def moderation(rows: pd.DataFrame, outcome: Outcome, scale: str, design: Design)
         _line(values[own], sds[own], name, outcome.counts)
         for name, own in zip(names, member.T, strict=True)
     ]
-    pulls = [pull for _, pull in fits]
+    pulls, df = [fit.pulls for fit in fits], np.array([fit.df for fit in fits])
     covariance = np.inner(pulls, pulls) if repeated else np.diag([own @ own for own in pulls])
-    # A line costs one degree of freedom more than a mean.
-    slopes = Means(np.array([own[1] for own, _ in fits]), covariance, n - 1.0, repeated, None)
+    sizes = 1 + (np.full(len(df), df.min()) if repeated else df)  # of means that are as uncertain
+    slopes = Means(np.array([f.coefficients[1] for f in fits]), covariance, sizes, repeated, None)
 
     def estimate(weights: Any) -> Estimate:
         found = slopes.estimate(np.array(weights))
         return found.as_ratio if outcome.counts else found
 
     lines = [
-        Line(name, int(size), estimate(only), fit[0], outcome.counts)
+        Line(name, int(size), estimate(only), fit.coefficients, outcome.counts)
         for name, size, only, fit in zip(names, n, np.eye(len(names)), fits, strict=True)
     ]
     effects = [
@@ -107,8 +113,7 @@ def moderation(rows: pd.DataFrame, outcome: Outcome, scale: str, design: Design)
     return Moderation(len(scores), scores.mean(), scores.std(), (low, high), digits, lines, effects)
 
 
-def _line(values: Floats, sds: Floats, arm: str, counts: bool) -> tuple[Floats, Floats]:
-    """Its coefficients, and how far each household pulls its slope (HC3)."""
+def _line(values: Floats, sds: Floats, arm: str, counts: bool) -> _Fit:
     too_little = NoResult(f"The values in {arm} vary too little to give a slope.")
     seen = sds[values > 0] if counts else sds
     # With fewer scores, one household or the zeros alone could settle the slope.
@@ -123,4 +128,6 @@ def _line(values: Floats, sds: Floats, arm: str, counts: bool) -> tuple[Floats, 
     leverage = weights * (reach * predictors).sum(axis=1)
     if not fit.converged or leverage.max() > 1 - ROUNDING:
         raise too_little
-    return np.asarray(fit.params), reach[:, 1] * (values - fit.mu) / (1 - leverage)
+    pulls = reach[:, 1] * (values - fit.mu) / np.sqrt(1 - leverage)
+    shares = weights * reach[:, 1] ** 2
+    return _Fit(np.asarray(fit.params), pulls, shares.sum() ** 2 / (shares @ shares))
