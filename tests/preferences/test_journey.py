@@ -3,12 +3,13 @@
 import pytest
 
 from tests.support.advice import OWNER, TENANT, follow_up, press
-from tests.support.desk import design_file, opened
+from tests.support.desk import design_file, opened, researcher
 from tests.support.preferences import in_arm, pick_first, rate, subjects, through_intake, weights
 from webshop.catalogue import builtin_catalogue
 from webshop.catalogue.savings import saving_of
 
 MEASURES, HOME = builtin_catalogue().by_id, builtin_catalogue().reference_home
+PANEL = {"via": "panel", "completion_code": "C"}
 
 
 def own_row(site):
@@ -55,7 +56,10 @@ def test_batches_run_out_and_only_what_was_shown_can_be_added(local_site):
     assert (
         visitor.client.post(visitor.url, data=visitor.form({"add": unseen})[1]).status_code == 400
     )
-    assert len(press(visitor, "more:40").offered) == 79
+    assert not {"heat-pump", "hybrid-heat-pump"} <= set(press(visitor, "more:40").offered)
+    while visitor.page.select("[name=press]"):
+        press(visitor, *visitor.values("[name=press]"))
+    assert len(visitor.offered) == 79
     assert not visitor.page.select("[name=press]") and "nothing more" in visitor.text
 
 
@@ -70,14 +74,13 @@ def test_the_table_sorts_both_ways_and_keeps_its_ticks(site):
     assert visitor.values("[aria-sort]", "aria-sort") == ["descending"]
     assert press(visitor, "sort:-saving").offered[-1] == "heat-pump"
     assert visitor.values("[checked]") == [picked]
-    place = visitor.offered.index(picked) + 1
     visitor.finish(picked)
     tables = site.export("one")
     kinds = [event["kind"] for event in tables["events"] if event["kind"].startswith("sort")]
     assert kinds == ["sort_saving", "sort_saving_reversed"]
     assert (tables["participants"][0]["n_sorts"], tables["choices"][0]["position"]) == (
         "2",
-        str(place),
+        "6",
     )
 
 
@@ -170,6 +173,72 @@ def test_one_who_leaves_in_the_intake_counts_for_its_arm_and_is_followed_up(site
     assert row["follow_up_answered_at"]
 
 
+def test_what_a_rating_shows_to_be_done_is_not_offered_unless_that_is_taken_back(local_site):
+    visitor, rated = in_arm(local_site, "rating-support", "unaided"), []
+    [taken_back] = subjects(visitor)
+    rate(visitor, "5", since="1").submit({"back": "yes"})
+    assert subjects(visitor) == [taken_back]
+    rate(visitor, "5")
+    while visitor.step == "preferences":
+        rated += subjects(visitor)
+        rate(visitor, "3", since="1")
+    offered = visitor.answer("4").offered
+    assert taken_back in offered and not set(rated) & set(offered)
+
+
+def test_what_was_marked_as_done_in_one_turn_is_not_offered_in_the_next(local_site):
+    opened(local_site, "one", "choices")
+    visitor = through_intake(local_site.visitor().consent(study="one").answer()).answer("4")
+    done, shown = visitor.offered, set()
+    visitor.choose(already=done).answer("4")
+    while visitor.step == "preferences":
+        shown |= set(subjects(visitor))
+        visitor.submit({"pick": subjects(visitor)[0], "rating": "5"})
+    assert shown and not set(done) & (shown | set(visitor.answer("4").offered))
+
+
+def test_an_id_alone_neither_takes_over_an_intake_nor_sees_or_undoes_it(local_site):
+    opened(
+        local_site,
+        "one",
+        "rating-support",
+        lambda d: d.update(arms=d["arms"][2:]),
+        recruiting=PANEL,
+    )
+
+    def arrive():
+        return local_site.visitor().open("/s/one?id=p1").submit({"consent": "yes"})
+
+    arrive().answer()
+    owner = rate(rate(arrive()))  # nothing was said yet, so the journey moves
+    assert owner.page.select(".exemplars") and owner.page.select("[name=back]")
+    stranger = arrive()
+    assert not stranger.page.select(".exemplars, [name=back]")
+    assert "Measure 3 of 15" in stranger.submit({"back": "yes"}).text
+    through_intake(owner.open("/s/one/preferences")).answer("4")
+    assert not arrive().client.get("/s/one/plan/data.json").json
+    assert len(owner.client.get("/s/one/plan/data.json").json["ratings"]) == 15
+
+
+def test_one_who_left_in_the_intake_gets_it_in_the_next_round(site, mailbox):
+    def weighing(design):
+        design["steps"] = [{"kind": kind} for kind in ("questions", "preferences", "shop")]
+        design["arms"] = [{"name": "a", "intake": "weights", "ranker": "utility"}]
+
+    opened(site, "one", "advice", weighing)
+    visitor = site.visitor().consent("ann@example.org", study="one").answer()
+    follow_up(site, mailbox).submit()
+    assert len(visitor.open("/s/one").submit(weights(cost=3)).offered) == 79
+    assert [row["arm"] for row in site.export("one")["trials"]] == ["a", "a"]
+
+
+def test_a_preview_of_one_arm_has_the_cards_of_the_real_study(local_site):
+    local_site.run("study", "create", "elicitation")
+    desk = researcher(local_site).open("/desk/studies/elicitation/preview")
+    shop = desk.press("walk", arm="top-n").submit({"consent": "yes"}).answer().answer("4")
+    assert len(shop.offered) == 6 and "kg less CO₂" in shop.text
+
+
 @pytest.mark.parametrize("layout", ["list", "three-lists", "batches", "table"])
 def test_the_parts_combine_with_a_home_that_changes_and_a_next_round(local_site, mailbox, layout):
     def combined(design):
@@ -187,7 +256,11 @@ def test_the_parts_combine_with_a_home_that_changes_and_a_next_round(local_site,
     visitor.choose(*(picks := visitor.offered))
     visitor.open("/s/one/home").submit(TENANT).open("/s/one/shop")
     kept = visitor.values("[name=add][checked]")
-    assert set(kept) <= set(picks) and len(visitor.offered) == 6 + len(kept)
+    assert set(kept) <= set(picks) and len(visitor.offered) == 6
+    assert (
+        site.export("one")["participants"][0]["list_shown"].split()[:6] == picks
+        or layout == "three-lists"
+    )
     assert all(MEASURES[each].tenants != "no" for each in visitor.offered)
     survey = follow_up(site, mailbox)
     survey.submit(survey.every_radio("intend"))
@@ -200,10 +273,19 @@ def test_the_parts_combine_with_a_home_that_changes_and_a_next_round(local_site,
         ("tailoring", lambda d: d["arms"][0].update(intake="ratings"), "add a step 'preferences'"),
         ("tailoring", lambda d: d["arms"][0].update(reranker="spread"), "needs a length"),
         ("tailoring", lambda d: d["arms"][0].update(diversity=0.5), "needs a reranker"),
-        ("tailoring", lambda d: d["arms"][0].update(ranker="inferred-utility"), "'batches'"),
-        ("choices", lambda d: d["arms"][1].update(rating_help="tags"), "intake = 'ratings'"),
+        ("tailoring", lambda d: d["arms"][0].update(ranker="inferred-utility"), "needs batches"),
+        ("choices", lambda d: d["arms"][1].update(rating_help="tags"), "needs ratings"),
         ("choices", lambda d: d["arms"][1].update(intake="mood"), "Unknown intake 'mood'"),
         ("choices", lambda d: d["steps"].reverse(), "'preferences' between them"),
+        ("choices", lambda d: d["steps"][2].update(once=True), "cannot be 'once'"),
+        (
+            "challenge",
+            lambda d: (
+                d["arms"][0].update(layout="list")
+                or d.update(analysis={"primary_outcome": "n_challenge"})
+            ),
+            "primary outcome must be",
+        ),
         ("rating-support", lambda d: d["steps"].pop(), "primary outcome must be"),
     ],
 )

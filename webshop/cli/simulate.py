@@ -25,7 +25,8 @@ assumption_options = together(
         "--effect",
         multiple=True,
         metavar="WHO:OUTCOME=SIZE",
-        help="Such as tailored:perceived_effort=-0.4. WHO may be a scale. Repeat for more.",
+        help="Such as tailored:perceived_effort=-0.4. WHO may be a scale, or a product such as "
+        "explicit_x_knowledge. Repeat for more.",
     ),
     click.option("--drop-out", type=SHARE, help="The share that stops at each step. Default 0.05."),
     click.option(

@@ -25,16 +25,16 @@ RATING_HELP = {
 class Arm(Part, frozen=True):
     name: Slug
     ranker: str
-    order_name: OptionalPhrase = ""
-    factors: dict[Variable, Slug] = msgspec.field(default_factory=dict)
-    layout: Literal["list", "three-lists", "batches", "table"] = "list"
-    match_score: bool = False
-    weight: Annotated[int, Meta(ge=1, le=20)] = 1
     intake: str = "none"
     rating_help: Literal["none", "tags", "exemplars"] = "none"
-    length: Annotated[int, Meta(ge=1, le=100)] | None = None  # of the list, or of each batch
     reranker: str = "none"
     diversity: Annotated[float, Meta(ge=0, le=1)] = 1.0
+    layout: Literal["list", "three-lists", "batches", "table"] = "list"
+    length: Annotated[int, Meta(ge=1, le=100)] | None = None  # of the list, or of each batch
+    match_score: bool = False
+    order_name: OptionalPhrase = ""
+    factors: dict[Variable, Slug] = msgspec.field(default_factory=dict)
+    weight: Annotated[int, Meta(ge=1, le=20)] = 1
 
     def __post_init__(self) -> None:
         for what, name, known in (
@@ -44,16 +44,22 @@ class Arm(Part, frozen=True):
         ):
             if name not in known:
                 raise ValueError(f"Unknown {what} '{name}'; choose from {', '.join(known)}")
-        if self.match_score and self.layout != "three-lists":
-            raise ValueError("match_score needs layout = 'three-lists'")
-        if self.rating_help != "none" and self.intake != "ratings":
-            raise ValueError("rating_help needs intake = 'ratings'")
-        if not self.length and (self.reranker != "none" or self.layout == "batches"):
-            raise ValueError("A reranker needs a length, and so does layout = 'batches'")
-        if self.diversity != 1 and self.reranker == "none":
-            raise ValueError("diversity needs a reranker")
-        if self.ranker == "inferred-utility" and self.layout != "batches":
-            raise ValueError("The ranker 'inferred-utility' needs layout = 'batches' to learn in")
+        reranks, in_batches = self.reranker != "none", self.layout == "batches"
+        for has, lacks, fault in (
+            (self.match_score, self.layout != "three-lists", "a match score needs three lists"),
+            (self.rating_help != "none", self.intake != "ratings", "help needs ratings as intake"),
+            (reranks, not self.length, "a reranker needs a length"),
+            (in_batches, not self.length, "batches need a length"),
+            (self.diversity != 1, not reranks, "a level of diversity needs a reranker"),
+            (self.ranker == "inferred-utility", not in_batches, "inferring weights needs batches"),
+        ):
+            if has and lacks:
+                raise ValueError(f"In the arm '{self.name}', {fault}")
+
+    @property
+    def ignores_its_intake(self) -> bool:
+        """Allowed, as a control for the effect of being asked."""
+        return self.intake != "none" and self.intake not in RANKERS[self.ranker].reads
 
     @property
     def parts(self) -> set[str]:

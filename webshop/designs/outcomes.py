@@ -13,7 +13,7 @@ OUTCOMES = {
     "n_challenge": "Measures chosen from the challenge (with three lists)",
     "rating_change": "Change between two ratings (with a second rating)",
 }
-NEEDS = {  # one of a design's parts
+NEEDS = {  # a part that every arm must have
     "implemented_difficulty": "three-lists",
     "n_challenge": "three-lists",
     "rating_change": "rate-again",

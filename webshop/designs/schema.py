@@ -141,6 +141,9 @@ class Design(Part, frozen=True):
                 raise ValueError(f"Within subjects needs 2 to {MOST_ARMS_WITHIN} arms")
             if self.plan.interactive or len({arm.weight for arm in self.arms}) > 1:
                 raise ValueError("Within subjects needs equal weights, and no interactive plan")
+            before_the_shop = self.steps[self.assigns_at : self.steps.index(self.shop)]
+            if any(isinstance(step, Questionnaire) and step.once for step in before_the_shop):
+                raise ValueError("What comes between 'preferences' and the shop cannot be 'once'")
             if self.rate_again and self.steps.index(self.rate_again) not in self.for_each_arm:
                 raise ValueError("Within subjects, 'rate-again' goes before what is asked once")
 
@@ -186,8 +189,15 @@ class Design(Part, frozen=True):
     @property
     def parts(self) -> set[str]:
         """What any of its arms or steps has, and so what there is to export and to report."""
-        own = {part for arm in self.arms for part in arm.parts}
-        return own | {"rate-again"} if self.rate_again and "ratings" in own else own
+        return {part for arm in self.arms for part in self._parts_of(arm)}
+
+    @property
+    def shared_parts(self) -> set[str]:
+        """What every arm has, and so what they can be compared on."""
+        return {p for p in self.parts if all(p in self._parts_of(arm) for arm in self.arms)}
+
+    def _parts_of(self, arm: Arm) -> set[str]:
+        return arm.parts | ({"rate-again"} if self.rate_again and "ratings" in arm.parts else set())
 
     @property
     def questionnaires(self) -> list[Questionnaire]:
@@ -205,7 +215,8 @@ class Design(Part, frozen=True):
     def outcomes(self) -> dict[str, str]:
         """Columns of the export that can be the primary outcome."""
         possible = outcomes_for([scale.name for scale in self.scales], has_shop=bool(self.arms))
-        lacking = {name for name, part in NEEDS.items() if part not in self.parts}
+        shared = self.shared_parts
+        lacking = {name for name, part in NEEDS.items() if part not in shared}
         return {name: label for name, label in possible.items() if name not in lacking}
 
     @property

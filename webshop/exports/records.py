@@ -50,6 +50,13 @@ def _implemented(choice: OnScale) -> bool | None:
     return None if status is None else status == Status.DONE
 
 
+def _position(choice: OnScale) -> int:
+    trial, measure = choice.case.trial, choice.measure_id
+    events = reversed(choice.case.events) if trial.list_json and trial.list_facts.sorted_by else ()
+    added = (each.position for each in events if (each.kind, each.measure_id) == ("add", measure))
+    return next(added, None) or trial.order.index(measure) + 1
+
+
 def _list(choice: OnScale) -> str | None:
     lists = choice.case.trial.lists
     return next((name for name in lists if choice.measure_id in lists[name]), None)
@@ -86,7 +93,7 @@ CHOICES = Table("choices", [PARTICIPANT_ID], lambda c: _on_scale(c, c.choices), 
            "intend = still intends to; dropped; "
            "not_ticked = not done, in a blind follow-up. Empty until answered"),
     Column("position", "Its place in the list as shown",
-           lambda r: r.case.trial.order.index(r.measure_id) + 1, "1 = top"),
+           _position, "1 = top. In a table that was sorted, its place when it was added"),
     Column("highlighted", "Whether it was highlighted when the list was made",
            lambda r: r.measure_id in r.case.trial.highlighted, YES_NO),
     Column("saved_at", "When the pick reached the server", lambda r: r.row.at, TIME),

@@ -37,6 +37,8 @@ def measure_columns(scale_id: int) -> list[Column]:
         Column("effort", "How much work it is", lambda m: m.effort, "habit; quick; diy; installer"),
         Column("tenants", "Whether a tenant can do it",
                lambda m: m.tenants, "yes; ask = if the landlord agrees; no"),
+        Column("comfort", "What it does to comfort at home; ours are model-labelled",
+               lambda m: m.comfort, "less; same; more"),
     ]
     # fmt: on
 

@@ -31,6 +31,8 @@ def give_arm(trial: Trial) -> None:
 def _draw_arms(trial: Trial) -> list[str]:
     """In permuted blocks, each run of a block's length gets all that is in the block once."""
     study, assignment = trial.participant.study, trial.design.assignment
+    if study.preview_arm:
+        return [study.preview_arm]
     options = block(trial.design)
     if assignment.method == "random":
         rng = generator(study, Purpose.RANDOM_ARM, trial.participant.number)

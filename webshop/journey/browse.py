@@ -10,7 +10,7 @@ from webshop.journey.trials import changing
 from webshop.models.database import db
 from webshop.models.judgements import Reply, store_reply
 from webshop.models.participants import Trial
-from webshop.models.plans import current_profile, marks
+from webshop.models.plans import current_profile, marks, unseen_measures
 from webshop.models.records import Event, Mark
 from webshop.recommenders.intakes import Page
 from webshop.recommenders.listing import Asked, Profile
@@ -19,13 +19,11 @@ from webshop.recommenders.listing import Asked, Profile
 def show_more(trial: Trial, after: int, weights: dict[str, int] | None = None) -> None:
     """`after` is how many the page had, so that a second click adds nothing."""
     with changing(trial):
-        if not trial.can_shop or len(trial.order) != after:
+        if not trial.can_shop or len(trial.order) != after or not unseen_measures(trial):
             return
         household = current_profile(trial)
-        if household.skipped.union(trial.order).issuperset(trial.catalogue.by_id):
-            return
-        if weights and (reply := _changed(weights, household)):
-            household = household.having_said(store_reply(trial, reply))
+        if weights and weights != household.weights:
+            household = household.having_said(store_reply(trial, _as_reply(weights, household)))
         opened = select(Event.measure_id).filter_by(trial_id=trial.id, kind="open")
         chosen = (measure for measure, mark in marks(trial).items() if mark == Mark.CHOSEN)
         add_batch(
@@ -52,9 +50,6 @@ def sort_event(column: str) -> str:
     return f"sort_{column[1:]}_reversed" if column[0] == "-" else f"sort_{column}"
 
 
-def _changed(weights: dict[str, int], household: Profile) -> Reply | None:
-    earlier = household.pages(Asked.WEIGHT)
-    if earlier[-1:] == [weights]:
-        return None
-    page = Page((Asked.WEIGHT,), list(weights), len(earlier) + 1)
+def _as_reply(weights: dict[str, int], household: Profile) -> Reply:
+    page = Page((Asked.WEIGHT,), list(weights), len(household.pages(Asked.WEIGHT)) + 1)
     return Reply(page, {(Asked.WEIGHT, name): weights[name] for name in weights})

@@ -68,7 +68,7 @@ def _offered(trial: Trial) -> set[str]:
 
 def _replay(trial: Trial, batch: Batch, before: Marks, offered: set[str]) -> Marks:
     if trial.home_json:  # another tab may have changed the home since
-        withdrawn = trial.catalogue.by_id.keys() - offered
+        withdrawn = set(trial.order) - offered
         batch = [event for event in batch if event.measure not in withdrawn]
     for event in batch:
         if event.measure not in ({None} if event.kind in ("enter", "leave") else offered):

@@ -6,13 +6,13 @@ from sqlalchemy import delete
 
 from webshop.catalogue.home import HomeAnswers
 from webshop.designs.schema import AboutHome
-from webshop.journey.lists import make_list
+from webshop.journey.lists import renew_list
 from webshop.journey.questions import draw_questions, next_question
 from webshop.journey.steps import complete_step
 from webshop.journey.trials import changing
 from webshop.models.database import db
 from webshop.models.participants import Trial
-from webshop.models.plans import answers, current_profile, marks
+from webshop.models.plans import answers, current_profile
 from webshop.models.records import Choice, Mark
 
 
@@ -57,5 +57,5 @@ def _advise_afresh(trial: Trial) -> None:
             Choice.measure_id.in_(household.skipped),
         )
     )
-    make_list(trial, household, keep=marks(trial).keys())
+    renew_list(trial, household)
     trial.place = None

@@ -12,6 +12,7 @@ from sqlalchemy import func, select
 from webshop.journey.trials import changing
 from webshop.mail.links import public_host, site_url
 from webshop.models.database import db, now
+from webshop.models.judgements import said_so_far
 from webshop.models.participants import Invitation, Participant, Trial
 from webshop.models.plans import marks
 from webshop.models.site import fingerprint
@@ -106,9 +107,10 @@ def move_to_browser(trial: Trial, browser_key: str, entry: Entry) -> bool:
     """An id alone moves only a journey that holds nothing private yet."""
     with changing(trial):
         participant = trial.participant
-        shopped = trial.arm and (trial.current_step != trial.design.shop or marks(trial))
+        shopped = trial.has_list and (trial.current_step != trial.design.shop or marks(trial))
+        told = trial.home_json or said_so_far(trial)
         later = trial.closed or trial.position * trial.round > 1
-        private = shopped or later or trial.home_json or participant.address_given_at
+        private = shopped or later or told or participant.address_given_at
         if private and not entry.secret:
             return False
         participant.browser_key = browser_key

@@ -7,6 +7,7 @@ from statistics import fmean
 import msgspec
 from msgspec import structs
 
+from webshop.catalogue import Catalogue
 from webshop.designs.arms import Arm
 from webshop.models.participants import ListFacts, Trial
 from webshop.recommenders import RANKERS, RERANKERS, three_lists
@@ -17,7 +18,7 @@ from webshop.recommenders.prospects import prospects
 
 
 def make_list(trial: Trial, household: Profile, keep: Set[str] = frozenset()) -> None:
-    """A short list also has `keep`: what the household has marked, which must stay in view."""
+    """A short list also has `keep`: what was marked in an earlier round."""
     arm, stock, highlight = trial.design.arm(trial.arm), trial.stock, trial.design.shop.highlight
     listing = RANKERS[arm.ranker].rank(household, stock, highlight)
     trial.list_json = None
@@ -28,16 +29,27 @@ def make_list(trial: Trial, household: Profile, keep: Set[str] = frozenset()) ->
         listing = from_the_top(short + sorted(keep), household, highlight)
     trial.order, trial.highlighted = listing.order, listing.highlighted
     trial.opens_at = listing.opens_at
-    if arm.layout == "three-lists":
-        likely = prospects(household, stock.catalogue, stock.scale)
-        trial.lists = three_lists.deal(listing, household, likely)
+    _deal(trial, arm, listing, household)
 
 
-def add_batch(trial: Trial, household: Profile) -> None:
+def renew_list(trial: Trial, household: Profile) -> None:
+    """After the home has changed. A short list is topped up, so that its record stands."""
+    arm = trial.design.arm(trial.arm)
+    if not arm.length:
+        make_list(trial, household)
+        return
+    add_batch(trial, household, arm.length - len(set(trial.order) - household.skipped))
+    listing = from_the_top(trial.order, household, trial.design.shop.highlight)
+    trial.highlighted = listing.highlighted
+    _deal(trial, arm, listing, household)
+
+
+def add_batch(trial: Trial, household: Profile, most: int | None = None) -> None:
     """What has been shown stays where it is, so that nothing moves under the household's thumb."""
     arm, household = trial.design.arm(trial.arm), replace(household, offered=tuple(trial.order))
     listing = RANKERS[arm.ranker].rank(household, trial.stock, 0)
-    trial.order = trial.order + _next_few(trial, arm, listing, household)
+    if most is None or most > 0:
+        trial.order = trial.order + _next_few(trial, arm, listing, household, most)
 
 
 def sort_list(trial: Trial, column: str) -> None:
@@ -46,11 +58,20 @@ def sort_list(trial: Trial, column: str) -> None:
     _note(trial, sorted_by=column)
 
 
-def _next_few(trial: Trial, arm: Arm, listing: Listing, household: Profile) -> list[str]:
+def _deal(trial: Trial, arm: Arm, listing: Listing, household: Profile) -> None:
+    if arm.layout == "three-lists":
+        likely = prospects(household, trial.stock.catalogue, trial.scale)
+        trial.lists = three_lists.deal(listing, household, likely)
+
+
+def _next_few(
+    trial: Trial, arm: Arm, listing: Listing, household: Profile, most: int | None = None
+) -> list[str]:
     ranked = [m for m in listing.on_offer(household) if m not in household.offered]
-    few = ranked[: arm.length]
-    if arm.length and arm.reranker != "none":
-        few = RERANKERS[arm.reranker].pick(ranked, trial.stock.space, arm.length, arm.diversity)
+    candidates = _without_second_choices(ranked, trial.stock.catalogue)
+    few = candidates[: most or arm.length]
+    if few and arm.reranker != "none":
+        few = RERANKERS[arm.reranker].pick(candidates, trial.stock.space, len(few), arm.diversity)
     before = len(household.offered)
     _note(trial, ranks=trial.list_facts.ranks | {m: before + ranked.index(m) + 1 for m in few})
     if few and not before and "space" in trial.design.parts:
@@ -59,6 +80,14 @@ def _next_few(trial: Trial, arm: Arm, listing: Listing, household: Profile) -> l
         obscurity = fmean(popular.index(measure) / max(1, len(popular) - 1) for measure in few)
         _note(trial, diversity=diversity_of(few, space), obscurity=obscurity)
     return few
+
+
+def _without_second_choices(ranked: list[str], catalogue: Catalogue) -> list[str]:
+    """A list of five has no room for a boiler, a heat pump and a hybrid."""
+    best: dict[object, str] = {}
+    for measure in ranked:
+        best.setdefault(catalogue.by_id[measure].alternatives or (measure,), measure)
+    return list(best.values())
 
 
 def _note(trial: Trial, **facts: object) -> None:

@@ -10,6 +10,8 @@ from webshop.models.judgements import Reply, store_reply
 from webshop.models.participants import Trial
 from webshop.models.plans import current_profile
 from webshop.models.records import Judgement
+from webshop.recommenders.intakes import done_by_now
+from webshop.recommenders.listing import Asked
 
 
 def judge(trial: Trial, step: Preferences | RateAgain, reply: Reply | None) -> None:
@@ -20,7 +22,8 @@ def judge(trial: Trial, step: Preferences | RateAgain, reply: Reply | None) -> N
         if page := open_page(trial, step, household):
             if not reply or page != reply.page:
                 return
-            household = household.having_said(store_reply(trial, reply))
+            trial.done_too |= done_by_now(store_reply(trial, reply), trial.stock)
+            household = current_profile(trial)
         if not open_page(trial, step, household):
             complete_step(trial, step)
 
@@ -31,4 +34,7 @@ def page_back(trial: Trial, step: Preferences | RateAgain, number: int) -> None:
         page = trial.current_step == step and open_page(trial, step, current_profile(trial))
         if page and page.number == number:
             last = (Judgement.asked.in_(page.asks), Judgement.page == number - 1)
-            db.session.execute(delete(Judgement).where(Judgement.trial_id == trial.id, *last))
+            gone = delete(Judgement).where(Judgement.trial_id == trial.id, *last)
+            reopened = set(db.session.scalars(gone.returning(Judgement.subject)))
+            if Asked.SINCE in page.asks:
+                trial.done_too -= reopened

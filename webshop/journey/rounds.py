@@ -34,6 +34,7 @@ def start_next_round(last: Trial, statuses: dict[str, Status]) -> None:
         carried_out=last.carried_out + done,
         questions=[],
         arm=last.arm,
+        also_done=last.also_done,
     )
     db.session.add(trial)
     if not last.arm:  # it left before any advice, so it takes all the steps
@@ -44,6 +45,11 @@ def start_next_round(last: Trial, statuses: dict[str, Status]) -> None:
     db.session.flush()
 
     place_on_scale(trial, _evidence(trial))
+    trial.assigned_at = now()
+    if not last.has_list:  # it left in its arm's intake, and goes on there
+        trial.steps_done = trial.design.assigns_at
+        enter_step(trial)
+        return
     household = current_profile(trial)
     dated = choices(last)
     # What is under way stays in the plan. The rest is set aside, where it can be undone.

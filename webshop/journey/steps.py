@@ -12,7 +12,8 @@ from webshop.journey.trials import changing, trials_of_round
 from webshop.mail import outbox
 from webshop.models.database import db, now
 from webshop.models.participants import Trial
-from webshop.models.plans import current_profile
+from webshop.models.plans import current_profile, marks
+from webshop.models.records import Mark
 from webshop.recommenders import INTAKES
 from webshop.recommenders.intakes import Page, second_rating_page
 from webshop.recommenders.listing import Profile
@@ -35,6 +36,10 @@ def next_arm_is_due(trial: Trial) -> bool:
     return bool(repeated) and trial.steps_done == repeated.stop and trial.position < arms
 
 
+def is_due_an_arm(trial: Trial) -> bool:
+    return not trial.arm and trial.steps_done >= trial.design.assigns_at
+
+
 def flag_speeder(trial: Trial, finished: datetime) -> None:
     seconds = (finished - trial.participant.consented_at).total_seconds()
     trial.participant.speeder = seconds < trial.design.analysis.fastest_seconds
@@ -44,7 +49,7 @@ def enter_step(trial: Trial) -> Trial:
     """Returns the trial in hand, which is the next arm's if this one has nothing left to ask."""
     if not trial.current_step:
         _finish(trial)
-    elif trial.steps_done == trial.design.assigns_at:
+    elif is_due_an_arm(trial):
         assign(trial)
     return trial if prepare_step(trial, lambda: current_profile(trial)) else _move_on(trial)
 
@@ -89,6 +94,9 @@ def _next_arm(last: Trial, first_step: int) -> Trial:
         ability=last.ability,
         ability_se=last.ability_se,
     )
+    trial.done_too = last.done_too
+    if "short-list" in last.design.parts:  # a whole list is the same in every turn
+        trial.done_too |= {m for m, mark in marks(last).items() if mark == Mark.ALREADY_DONE}
     db.session.add(trial)
     db.session.flush()
     return trial

@@ -166,6 +166,7 @@ class Trial(Base):
     steps_done: Mapped[int] = mapped_column(default=0)
     home_json: Mapped[str | None]
     carried_out: Mapped[list[str]] = mapped_column(default=list)  # in earlier rounds
+    also_done: Mapped[str | None]  # `done_too`, with spaces between
     questions: Mapped[list[str]] = mapped_column(default=list)
     answered_at: Mapped[datetime | None]
     ability: Mapped[float | None]
@@ -202,6 +203,15 @@ class Trial(Base):
     @property
     def stock(self) -> Stock:
         return stock(self.scale_id, self.space_id)
+
+    @property
+    def done_too(self) -> set[str]:
+        """Besides its answers: what it said it does with a rating, or in an earlier turn."""
+        return set((self.also_done or "").split())
+
+    @done_too.setter
+    def done_too(self, measures: set[str]) -> None:
+        self.also_done = " ".join(sorted(measures)) or None
 
     @property
     def has_list(self) -> bool:

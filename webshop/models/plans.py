@@ -37,7 +37,7 @@ def skipped_measures(trial: Trial, given: Answers | None = None) -> dict[str, bo
     """What the shop does not offer: True where it is done, False where it does not apply."""
     given = answers(trial) if given is None else given
     skipped = {measure: bool(answer) for measure, answer in given.items() if answer is not False}
-    skipped |= dict.fromkeys(trial.carried_out, True)
+    skipped |= dict.fromkeys([*trial.carried_out, *sorted(trial.done_too)], True)
     done = {measure for measure in skipped if skipped[measure]}
     impossible = ruled_out(
         trial.catalogue.measures, trial.home, done, given.keys() - skipped.keys()
@@ -61,6 +61,11 @@ def profile(trial: Trial, given: Answers, said: tuple[Said, ...] = ()) -> Profil
         said=said,
         seed=(participant.study.seed, participant.number, trial.position),
     )
+
+
+def unseen_measures(trial: Trial) -> set[str]:
+    """What could be offered, and is not on its list yet."""
+    return trial.catalogue.by_id.keys() - skipped_measures(trial).keys() - set(trial.order)
 
 
 def marks(trial: Trial) -> Marks:

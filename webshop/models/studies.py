@@ -54,6 +54,7 @@ class Study(Base):
     simulating_until: Mapped[datetime | None]  # put off for as long as a simulation runs
     paused_at: Mapped[datetime | None]
     preview_of: Mapped[str | None]  # a preview is a hidden study of its own, so it counts nowhere
+    preview_arm: Mapped[str | None]  # the one that everyone in it gets
     simulation_json: Mapped[str | None]  # the assumptions behind its households
     space_id: Mapped[int | None]  # a space_version, if its design uses one and there was one
 

@@ -25,13 +25,19 @@ RANKERS = {
     "expected-saving": Ranker("Largest expected saving first", expected_saving.largest_first),
     "most-popular": Ranker("Most popular first", baselines.most_popular, uses_space=True),
     "shuffled": Ranker("At random", baselines.shuffled),
-    "utility": Ranker("Highest multi-attribute utility first", utility.by_set_weights),
+    "utility": Ranker(
+        "Highest multi-attribute utility first", utility.by_set_weights, reads=("weights",)
+    ),
     "inferred-utility": Ranker(
         "Highest multi-attribute utility first, with weights that follow what is opened and added",
         utility.by_inferred_weights,
+        reads=("weights",),
     ),
     "tastes": Ranker(
-        "Best liked first, by matrix factorisation", taste.best_liked, uses_space=True
+        "Best liked first, by matrix factorisation",
+        taste.best_liked,
+        uses_space=True,
+        reads=("choices", "ratings"),
     ),
 }
 RERANKERS = {"spread": Reranker("Spread out in the latent space", spread_out)}

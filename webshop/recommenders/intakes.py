@@ -6,8 +6,10 @@ from typing import Protocol
 
 from webshop.recommenders.attributes import ATTRIBUTES
 from webshop.recommenders.diversity import far_apart
-from webshop.recommenders.listing import Asked, Profile, Stock, best_first
+from webshop.recommenders.listing import Asked, Profile, Said, Stock, best_first
 from webshop.recommenders.taste import liking
+
+THIS_MONTH = 2
 
 
 class Sizes(Protocol):
@@ -38,7 +40,7 @@ class Intake:
 
 
 def weights_page(profile: Profile, _stock: Stock, _sizes: Sizes) -> Page | None:
-    return None if profile.pages(Asked.WEIGHT) else Page((Asked.WEIGHT,), list(ATTRIBUTES), 1)
+    return None if profile.weights else Page((Asked.WEIGHT,), list(ATTRIBUTES), 1)
 
 
 def choice_page(profile: Profile, stock: Stock, sizes: Sizes) -> Page | None:
@@ -70,6 +72,18 @@ def rating_page(profile: Profile, stock: Stock, sizes: Sizes) -> Page | None:
         return None
     asks = (Asked.SINCE, Asked.RATING) if sizes.ask_since else (Asked.RATING,)
     return Page(asks, left[:1], len(earlier) + 1, rated, sizes.ratings)
+
+
+def done_by_now(said: list[Said], stock: Stock) -> set[str]:
+    """A job that was ever done, or a habit that was kept up this month."""
+    by_id = stock.catalogue.by_id
+    return {
+        each.subject
+        for each in said
+        if each.asked == Asked.SINCE
+        and each.value
+        and (each.value <= THIS_MONTH or by_id[each.subject].effort != "habit")
+    }
 
 
 def second_rating_page(profile: Profile, stock: Stock, count: int) -> Page | None:

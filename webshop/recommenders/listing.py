@@ -61,6 +61,11 @@ class Profile:
     def ratings(self) -> dict[str, int]:
         return {m: value for page in self.pages(Asked.RATING) for m, value in page.items() if value}
 
+    @property
+    def weights(self) -> dict[str, int | None]:
+        """As last set, if ever."""
+        return next(reversed(self.pages(Asked.WEIGHT)), {})
+
     def shuffled(self, measures: list[str], purpose: str) -> list[str]:
         """The same each time for this household and purpose."""
         seed = np.random.SeedSequence(self.seed, spawn_key=tuple(purpose.encode()))
@@ -105,3 +110,4 @@ class Ranker:
     about: str  # for the design form, and for a report's methods
     rank: Callable[[Profile, Stock, int], Listing]  # the number is of measures to highlight
     uses_space: bool = False
+    reads: tuple[str, ...] = ()  # intakes

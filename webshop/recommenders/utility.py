@@ -4,9 +4,10 @@ import numpy as np
 
 from rasch.model import Floats
 from webshop.recommenders.attributes import ATTRIBUTES, attribute_values
-from webshop.recommenders.listing import Asked, Listing, Profile, Stock, best_first, from_the_top
+from webshop.recommenders.listing import Listing, Profile, Stock, best_first, from_the_top
 
 OPENING, ADDING = 1.0, 3.0  # how far each moves the log of a weight, for a whole unit of value
+TIE_BREAK = 1e-6  # equal on all that matters: then by the rest
 
 
 def by_set_weights(profile: Profile, stock: Stock, highlight: int) -> Listing:
@@ -19,7 +20,7 @@ def by_inferred_weights(profile: Profile, stock: Stock, highlight: int) -> Listi
 
 def set_weights(profile: Profile) -> Floats:
     """As last set, adding up to 1. Equal where none were set, or nothing matters."""
-    *_, last = {}, *profile.pages(Asked.WEIGHT)
+    last = profile.weights
     weights = np.array([last.get(name) or 0 for name in ATTRIBUTES], float)
     return _adding_to_one(weights if weights.any() else weights + 1)
 
@@ -44,6 +45,6 @@ def _adding_to_one(weights: Floats) -> Floats:
 
 
 def _by_utility(weights: Floats, profile: Profile, stock: Stock, highlight: int) -> Listing:
-    utility = attribute_values(stock.catalogue, profile.home) @ weights
+    utility = attribute_values(stock.catalogue, profile.home) @ (weights + TIE_BREAK)
     order = best_first(dict(zip(stock.catalogue.by_id, utility.tolist(), strict=True)))
     return from_the_top(order, profile, highlight)

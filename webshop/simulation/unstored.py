@@ -26,12 +26,19 @@ from webshop.journey.follow_up import Account
 from webshop.journey.lists import add_batch, sort_list
 from webshop.journey.questionnaire import raise_flags
 from webshop.journey.questions import next_question
-from webshop.journey.steps import flag_speeder, next_arm_is_due, open_page, prepare_step
+from webshop.journey.steps import (
+    flag_speeder,
+    is_due_an_arm,
+    next_arm_is_due,
+    open_page,
+    prepare_step,
+)
 from webshop.models.judgements import Reply
 from webshop.models.participants import Participant, Trial
 from webshop.models.plans import Answers, profile
 from webshop.models.records import Mark
 from webshop.models.studies import Study
+from webshop.recommenders.intakes import done_by_now
 from webshop.recommenders.listing import Profile, Said, Stock
 from webshop.simulation.respondent import Population, Respondent
 from webshop.simulation.walk import arrival, walk
@@ -45,6 +52,7 @@ class _Event(NamedTuple):
     kind: str
     page: str = ""
     measure_id: str | None = None
+    position: int | None = None
 
 
 class _Choice(NamedTuple):
@@ -77,8 +85,9 @@ class _Trial:
     fields: dict[str, str] = field(default_factory=dict)
 
     round, closed, carried_out = 1, False, ()
-    arm = opens_at = assigned_at = finished_at = scale_id = space_id = list_json = None
+    arm = opens_at = assigned_at = finished_at = scale_id = space_id = list_json = also_done = None
     current_step, has_list, list_facts = Trial.current_step, Trial.has_list, Trial.list_facts
+    done_too = Trial.done_too
 
     @property
     def scale(self) -> Scale:
@@ -153,6 +162,7 @@ class _UnstoredVisit:
 
     def judge(self, step: Preferences | RateAgain, reply: Reply) -> None:
         self._trials[-1].judgements += [SimpleNamespace(**row) for row in reply.rows(self._now)]
+        self.trial.done_too |= done_by_now(reply.said, self.trial.stock)
         if not open_page(self.trial, step, self.profile()):
             self._complete(step.name)
 
@@ -211,6 +221,7 @@ class _UnstoredVisit:
             place = (last.position + 1, last.design.for_each_arm.start)
             self._trials.append(_Trial(*same, *place, last.ability, last.ability_se))
             self.trial = cast(Trial, self._trials[-1])
+            self.trial.also_done = last.also_done
         self._enter_step()
 
     def _enter_step(self) -> None:
@@ -219,7 +230,7 @@ class _UnstoredVisit:
             for each in self._trials:
                 cast(Trial, each).finished_at = self._now
             flag_speeder(trial, self._now)
-        elif trial.steps_done == trial.design.assigns_at:
+        elif is_due_an_arm(trial):
             give_arm(trial)
             trial.assigned_at = self._now
         if not prepare_step(trial, self.profile):

@@ -1,4 +1,4 @@
-"""A preview is a hidden copy of a study with one arm, and is deleted after a day."""
+"""A preview is a hidden copy of a study, and is deleted after a day."""
 
 from secrets import randbits, token_hex
 
@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import select
 
-from webshop.designs.procedure import Analysis, Assignment
+from webshop.designs.procedure import Assignment
 from webshop.errors import UserError
 from webshop.journey.entry import PREVIEW_LIFETIME
 from webshop.models.database import db, now, transaction
@@ -23,14 +23,12 @@ def start_preview(name: str, arm: str | None) -> Study:
         if arm:
             if arm not in (names := [each.name for each in design.arms]):
                 raise UserError(f"'{name}' has no arm '{arm}'. It has: {', '.join(names)}.")
-            # The design's own outcome may be one that only another arm has.
-            analysis = replace(design.analysis, primary_outcome=Analysis().primary_outcome)
-            design = replace(
-                design, arms=(design.arm(arm),), assignment=Assignment(), analysis=analysis
-            )
+            # The other arms stay: a page can depend on what any of them has.
+            design = replace(design, assignment=Assignment())
         preview = Study(
             name=f"preview-{token_hex(12)}",
             preview_of=name,
+            preview_arm=arm or None,
             design_json=msgspec.json.encode(design).decode(),
             seed=randbits(63),
             scale_id=study.scale_id,

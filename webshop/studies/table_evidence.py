@@ -37,7 +37,7 @@ def table_evidence(
             f"and training takes {fewest}.",
             *notes,
             f"Name each column after a measure's id. These are lacking: {_some(lacking)}.",
-            "The ids are in the catalogue's spreadsheet: wattnext catalogue download FILE",
+            "The ids are in the spreadsheet under Measures, or from `wattnext catalogue download`.",
         ]
         raise UserError("\n".join(lines))
     if lacking:

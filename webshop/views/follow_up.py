@@ -107,7 +107,7 @@ def _survey(trial: Trial, *, blind: bool) -> ResponseReturnValue:
 def _thanks(reported: Trial) -> ResponseReturnValue:
     form = Form()
     latest = trial_for_token(reported.participant.token) or reported
-    if latest.round == 1 or not latest.arm:
+    if latest.round == 1 or not latest.has_list:
         return form.page("household/thanks.html", trial=latest)
     marked = marks(latest)
     return form.page(

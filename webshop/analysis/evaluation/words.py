@@ -45,10 +45,11 @@ def verdict(results: Results) -> str:
     if best == BASELINE or not _leads(results[best], results[BASELINE]):
         return "By AUC, no recommender is clearly better than the same popular list for everyone."
     found, baseline = (results[name].metrics["auc"] for name in (best, BASELINE))
-    clear = _leads(results[best], results[second])
+    lead, margin = results[best].lead_over(results[second], "auc") or (0, 0)
     return (
         f"“{best}” has the highest AUC: {found:.3f}, against {baseline:.3f} for “{BASELINE}”. "
-        f"Its lead over the next, “{second}”, {'is beyond' if clear else 'may be'} chance."
+        f"Its lead over the next, “{second}”, {'is beyond' if lead > margin else 'may be'} chance: "
+        f"{lead:+.3f} ±{margin:.3f}."
     )
 
 

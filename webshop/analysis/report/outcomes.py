@@ -98,8 +98,7 @@ def outcomes_of(design: Design) -> list[Outcome]:
 
 
 def _of_parts(design: Design) -> list[Outcome]:
-    shared = set.intersection(*(arm.parts for arm in design.arms))
-    shared |= design.parts & {"space", "rate-again"}
+    shared = design.shared_parts | (design.parts & {"space"})
     return [
         outcome
         for outcome, needs in OF_PARTS.items()

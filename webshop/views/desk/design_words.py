@@ -130,7 +130,7 @@ WORDS = {
     "Design.arms": ("Arms", "The conditions. Households never see an arm's name."),
     "Arm": ("Arm", ""),
     "Arm.name": ("Name", ""),
-    "Arm.ranker": ("Order of the measures", ""),
+    "Arm.ranker": ("Ranker: the order of the measures", ""),
     "Arm.order_name": ("Name of that order", "Households see it, followed by 'first'. Optional."),
     "Arm.factors": ("Factors", "Such as tailoring=tailored, order=ascending. Each is a column in "
                     "the export. Optional."),

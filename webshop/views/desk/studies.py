@@ -18,6 +18,11 @@ from webshop.views.desk.pages import act, page, typed, uploaded
 ABOUT = {
     "tailoring": "An experiment with four arms: tailored or not, easiest or hardest first.",
     "advice": "The best advice for a household's own home, with no experiment attached.",
+    "elicitation": "Weights that are set, inferred or both, against a table and a popular list.",
+    "diversity": "Three levels of diversity, in lists of five and ten.",
+    "choices": "Learning tastes from ten choices against 15 ratings, within subjects.",
+    "rating-support": "Rating unaided, with tags or with exemplars, and then rating again.",
+    "challenge": "Three lists with and without a match score: are harder measures chosen?",
     "calibration": "Many questions and no advice, to calibrate the scale.",
 }
 

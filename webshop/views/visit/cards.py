@@ -49,6 +49,10 @@ class Card:
         return _draw("card_facts", self.measure, self.home, self.every_attribute)
 
     @cached_property
+    def notes(self) -> Markup:
+        return _draw("card_notes", self.measure, self.home)
+
+    @cached_property
     def why(self) -> Markup:
         return _draw("why_and_how", self.measure, self.home)
 

@@ -8,10 +8,9 @@ from webshop.journey.browse import show_more, sort_table
 from webshop.journey.choose import save_form
 from webshop.language import _, say
 from webshop.models.participants import Trial
-from webshop.models.plans import current_profile, skipped_measures
+from webshop.models.plans import current_profile, skipped_measures, unseen_measures
 from webshop.models.records import Mark
 from webshop.recommenders.attributes import ATTRIBUTES
-from webshop.recommenders.listing import Asked
 from webshop.views.forms import Form
 from webshop.views.visit.cards import cards
 from webshop.views.visit.preferences import read_weights
@@ -32,8 +31,7 @@ def one_list_page(trial: Trial, step: Shop) -> ResponseReturnValue:
                 )
         marked = dict.fromkeys(added, Mark.CHOSEN) | dict.fromkeys(already, Mark.ALREADY_DONE)
         ever_ticked, press = once_ticked(trial), _pressed(form, arm.layout)
-        can_weigh = press and arm.layout == "batches" and arm.intake == "weights"
-        weights = read_weights(form) if can_weigh and "by_id" not in g else None
+        weights = read_weights(form) if press.startswith("more") and _own_weights(trial) else None
         if form.valid:
             save_form(trial, marked, ever_ticked - marked.keys(), sent_batch(), leaving=not press)
             return _stay(trial, step, press, weights) if press else onward(trial)
@@ -56,7 +54,8 @@ def one_list_page(trial: Trial, step: Shop) -> ResponseReturnValue:
         ever_ticked=sorted(ever_ticked),
         basket=basket(trial, marked),
         is_short=bool(arm.length),
-        more=_more(trial) if arm.layout == "batches" else None,
+        more=arm.layout == "batches"
+        and {"left": unseen_measures(trial), "weights": _own_weights(trial)},
     )
 
 
@@ -81,8 +80,6 @@ def _stay(
     return redirect(visit_url(trial, "step", step_name=step.name, _anchor=anchor), 303)
 
 
-def _more(trial: Trial) -> dict[str, object]:
-    household = current_profile(trial)
-    left = trial.catalogue.by_id.keys() - household.skipped - set(trial.order)
-    *_, weights = {}, *household.pages(Asked.WEIGHT)
-    return {"left": len(left), "weights": {} if "by_id" in g else weights}
+def _own_weights(trial: Trial) -> dict[str, int | None]:
+    """Shown beside "Show me more", where they can be changed."""
+    return {} if "by_id" in g else current_profile(trial).weights

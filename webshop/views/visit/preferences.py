@@ -35,7 +35,8 @@ def preferences_page(trial: Trial, step: Preferences | RateAgain) -> ResponseRet
         if form.values.get("page") != name:
             return onward(trial)
         if "back" in form.values:
-            page_back(trial, step, page.number)
+            if "by_id" not in g:  # or a stranger could take back all that was said
+                page_back(trial, step, page.number)
             return onward(trial)
         values = read(form, page)
         if form.valid:
@@ -50,6 +51,7 @@ def preferences_page(trial: Trial, step: Preferences | RateAgain) -> ResponseRet
         home=trial.home,
         measures=trial.catalogue.by_id,
         cards=cards(trial, "h2"),
+        **_last_page(page, household),
         **_help(trial, step, page, household),
     )
 
@@ -98,6 +100,13 @@ def _opened(form: Form, page: Page) -> frozenset[str] | None:
     if "opened" not in form.values:
         return None
     return frozenset(all_among(form.values["opened"].split(), page.subjects))
+
+
+def _last_page(page: Page, household: Profile) -> dict[str, object]:
+    earlier = household.pages(page.asks[-1])
+    last = earlier[-1] if earlier and "by_id" not in g else {}
+    picks = (measure for measure in last if last[measure] and Asked.PICK in page.asks)
+    return {"last_pick": next(picks, None), "passed": None in last.values()}
 
 
 def _help(

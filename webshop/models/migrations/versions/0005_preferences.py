@@ -17,6 +17,8 @@ def upgrade() -> None:
     )
     op.add_column("study", sa.Column("space_id", sa.Integer()))
     op.add_column("trial", sa.Column("space_id", sa.Integer()))
+    op.add_column("study", sa.Column("preview_arm", sa.String()))
+    op.add_column("trial", sa.Column("also_done", sa.String()))
     op.add_column("trial", sa.Column("list_json", sa.String()))
     op.create_table(
         "judgement",
