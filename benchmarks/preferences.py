@@ -13,7 +13,7 @@ import numpy as np
 import rasch
 from webshop.catalogue import builtin_catalogue
 from webshop.catalogue.scale import starting_scale
-from webshop.designs.schema import Preferences
+from webshop.designs.steps import Preferences
 from webshop.models.judgements import Reply
 from webshop.recommenders import INTAKES, RANKERS
 from webshop.recommenders.diversity import diversity_of, spread_out

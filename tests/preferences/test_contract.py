@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from webshop.catalogue import Catalogue, builtin_catalogue
 from webshop.catalogue.scale import starting_scale
-from webshop.designs.schema import Preferences
+from webshop.designs.steps import Preferences
 from webshop.models.judgements import Reply
 from webshop.recommenders import INTAKES, RANKERS, RERANKERS
 from webshop.recommenders.attributes import ATTRIBUTES

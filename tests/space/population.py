@@ -10,7 +10,7 @@ import numpy as np
 import rasch
 from webshop.catalogue import builtin_catalogue
 from webshop.catalogue.scale import starting_scale
-from webshop.designs.schema import Preferences
+from webshop.designs.steps import Preferences
 from webshop.recommenders import RANKERS
 from webshop.recommenders.intakes import choice_page
 from webshop.recommenders.learned.factors import within_bounds

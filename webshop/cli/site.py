@@ -71,8 +71,8 @@ def send_due() -> None:
         delete_old_backups(settings)
     how = "Sent" if settings.smtp_url else f"Written to {mail_folder(settings)}"
     plans, follow_ups = outcome.sent[MailKind.PLAN], outcome.sent[MailKind.FOLLOW_UP]
-    reminders = outcome.sent[MailKind.REMINDER]
-    more = f", {reminders} reminder(s)" if reminders else ""
+    rarer = (kind for kind in (MailKind.INVITATION, MailKind.REMINDER) if outcome.sent[kind])
+    more = "".join(f", {outcome.sent[kind]} {kind}(s)" for kind in rarer)
     click.echo(f"{how}: {plans} plan(s), {follow_ups} follow-up(s){more}.")
     if outcome.refused:
         click.echo(f"Refused for good by the mail server: {outcome.refused}.")

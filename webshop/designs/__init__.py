@@ -7,7 +7,8 @@ from typing import Any
 import msgspec
 import tomli_w
 
-from webshop.designs.schema import Design, Step
+from webshop.designs.schema import Design
+from webshop.designs.steps import Step
 from webshop.errors import UserError
 from webshop.toml_files import read_toml
 

@@ -14,6 +14,12 @@ LAYOUTS = {
     "three-lists": "Three lists: easy, right for you, a challenge",
     "batches": "A few at a time, each batch ranked afresh",
     "table": "A table that the household can sort",
+    "rows": "A row for each category, in the order of their best measures",
+}
+SHOWN = {
+    "three-lists": "in three lists",
+    "table": "in a sortable table",
+    "rows": "in rows by category",
 }
 RATING_HELP = {
     "none": "None",
@@ -29,7 +35,7 @@ class Arm(Part, frozen=True):
     rating_help: Literal["none", "tags", "exemplars"] = "none"
     reranker: str = "none"
     diversity: Annotated[float, Meta(ge=0, le=1)] = 1.0
-    layout: Literal["list", "three-lists", "batches", "table"] = "list"
+    layout: Literal["list", "three-lists", "batches", "table", "rows"] = "list"
     length: Annotated[int, Meta(ge=1, le=100)] | None = None  # of the list, or of each batch
     match_score: bool = False
     order_name: OptionalPhrase = ""
@@ -64,14 +70,20 @@ class Arm(Part, frozen=True):
     @property
     def parts(self) -> set[str]:
         intake = INTAKES.get(self.intake)
-        ranks_in_space = RANKERS[self.ranker].uses_space or self.reranker != "none"
+        reranker = RERANKERS.get(self.reranker)
         has = {
             "intake": intake,
             self.intake: intake,
             "short-list": self.length,
-            "space": ranks_in_space or (intake and intake.uses_space),
+            "space": reranker or (intake and intake.uses_space),
+            "traits": self.named_traits,
         }
-        return {self.layout, *(part for part in has if has[part])}
+        return {self.layout, *RANKERS[self.ranker].needs, *(part for part in has if has[part])}
+
+    @property
+    def named_traits(self) -> set[str]:
+        reranker = RERANKERS.get(self.reranker)
+        return {*RANKERS[self.ranker].traits, *(reranker.traits if reranker else ())}
 
     @property
     def about(self) -> str:
@@ -83,8 +95,10 @@ class Arm(Part, frozen=True):
         if self.length:
             said.append(f"{self.length} measures" + " at a time" * (self.layout == "batches"))
         if self.reranker != "none":
-            said.append(f"{RERANKERS[self.reranker].about} at level {self.diversity:g} of 1")
-        shown = {"three-lists": "in three lists", "table": "in a sortable table"}.get(self.layout)
-        if shown:
+            reranker = RERANKERS[self.reranker]
+            said.append(
+                reranker.about + f" at level {self.diversity:g} of 1" * (not reranker.traits)
+            )
+        if shown := SHOWN.get(self.layout):
             said.append(shown + " with a match score" * self.match_score)
         return ", ".join(said).lower()

@@ -2,7 +2,17 @@
 
 from webshop.designs.arms import Arm
 from webshop.designs.questionnaires import Questionnaire
-from webshop.designs.schema import Design, Preferences, Questions, RateAgain, Shop, Step
+from webshop.designs.schema import Design
+from webshop.designs.steps import (
+    Browse,
+    Feedback,
+    Preferences,
+    Questions,
+    RateAgain,
+    Shop,
+    Step,
+    Together,
+)
 
 
 def minutes(design: Design) -> int:
@@ -27,6 +37,8 @@ def _seconds(step: Step, arm: Arm | None) -> float:
             return (6 + 4 * step.ask_since) * step.ratings
         case RateAgain():
             return 6 * step.count
-        case Shop():
+        case Feedback():
+            return 10 * step.count
+        case Shop() | Browse() | Together():
             return 60
     return 30

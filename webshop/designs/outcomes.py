@@ -12,11 +12,15 @@ OUTCOMES = {
     "implemented_difficulty": "Mean difficulty of the measures carried out (with three lists)",
     "n_challenge": "Measures chosen from the challenge (with three lists)",
     "rating_change": "Change between two ratings (with a second rating)",
+    "serendipity": "Share of the list that is liked and new (with feedback on surprise)",
+    "felt_valence": "How pleasant the list's measures feel (with feedback on feeling)",
 }
 NEEDS = {  # a part that every arm must have
     "implemented_difficulty": "three-lists",
     "n_challenge": "three-lists",
     "rating_change": "rate-again",
+    "serendipity": "surprise",
+    "felt_valence": "feeling",
 }
 
 

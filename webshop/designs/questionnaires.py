@@ -24,6 +24,7 @@ class LikertScale(Part, frozen=True):
     lowest: OptionalPhrase = ""
     highest: OptionalPhrase = ""
     validated_in: Annotated[str, Meta(max_length=200)] = ""
+    trait: bool = False  # of personality: consent must name it, and rankers can use it
 
     @property
     def items(self) -> dict[str, Statement]:
@@ -38,6 +39,11 @@ class LikertScale(Part, frozen=True):
             self.points + 1 - responses[item] if statement.reversed else responses[item]
             for item, statement in items.items()
         ) / len(items)
+
+    def level(self, responses: dict[str, int]) -> float | None:
+        """The score from -1 to 1, whatever the points."""
+        score = self.score(responses)
+        return None if score is None else (2 * score - self.points - 1) / (self.points - 1)
 
 
 class ChoiceField(Part, frozen=True, tag="choice", tag_field="kind"):

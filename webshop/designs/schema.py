@@ -1,20 +1,32 @@
 """What a study is: its consent, steps, arms and follow-up. docs/designs.md describes each field."""
 
 from hashlib import sha256
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import msgspec
 from msgspec import Meta
 
 from webshop.designs.arms import Arm
 from webshop.designs.outcomes import NEEDS, outcomes_for
-from webshop.designs.parts import Part, Slug, refuse_repeats
+from webshop.designs.parts import Part
 from webshop.designs.procedure import Analysis, Assignment, Recruiting
 from webshop.designs.questionnaires import Field, LikertScale, Questionnaire
+from webshop.designs.rules import check
+from webshop.designs.steps import (
+    AboutHome,
+    Feedback,
+    Paragraphs,
+    Preferences,
+    Questions,
+    RateAgain,
+    Shop,
+    Step,
+    Together,
+    kind_of,
+)
 from webshop.language import SOURCE, Language, Phrase
 
-Paragraphs = Annotated[tuple[Phrase, ...], Meta(min_length=1)]
-MOST_ARMS_WITHIN = 6
+S = TypeVar("S")
 
 
 class Consent(Part, frozen=True):
@@ -25,47 +37,6 @@ class Consent(Part, frozen=True):
     def version(self) -> str:
         """Derived from the words, so that no edit can go unversioned."""
         return "v" + sha256(msgspec.json.encode(self)).hexdigest()[:8]
-
-
-class AboutHome(Part, frozen=True, tag="home", tag_field="kind"):
-    name: Slug = "home"
-
-
-class Questions(Part, frozen=True, tag="questions", tag_field="kind"):
-    name: Slug = "questions"
-    count: Annotated[int, Meta(ge=1)] = 13
-    adaptive: bool = False
-
-
-class Preferences(Part, frozen=True, tag="preferences", tag_field="kind"):
-    """Each arm's own intake. An arm without one passes it by."""
-
-    name: Slug = "preferences"
-    choices: Annotated[int, Meta(ge=1, le=20)] = 10
-    choice_size: Annotated[int, Meta(ge=2, le=15)] = 10
-    ratings: Annotated[int, Meta(ge=1, le=30)] = 15
-    ask_since: bool = False
-
-
-class RateAgain(Part, frozen=True, tag="rate-again", tag_field="kind"):
-    name: Slug = "rate-again"
-    count: Annotated[int, Meta(ge=1, le=30)] = 5
-
-
-class Shop(Part, frozen=True, tag="shop", tag_field="kind"):
-    name: Slug = "shop"
-    highlight: Annotated[int, Meta(ge=0, le=10)] = 3
-    show_order_name: bool = True
-
-
-class Information(Part, frozen=True, tag="information", tag_field="kind"):
-    name: Slug
-    title: Phrase
-    paragraphs: Paragraphs
-
-
-Step = AboutHome | Questions | Preferences | Shop | RateAgain | Questionnaire | Information
-IN_ORDER = (AboutHome, Questions, Preferences, Shop, RateAgain)
 
 
 class Plan(Part, frozen=True):
@@ -94,62 +65,19 @@ class Design(Part, frozen=True):
     analysis: Analysis = Analysis()
 
     def __post_init__(self) -> None:
-        self._check_steps()
-        self._check_arms()
-        if self.keeps_learning and not self.follows_latest_scale:
-            raise ValueError("keeps_learning needs follows_latest_scale = true")
-        if self.follow_up.next_round and not self.plan.interactive:
-            raise ValueError("follow_up.next_round needs plan.interactive = true")
-        if self.analysis.primary_outcome not in self.outcomes:
-            raise ValueError(f"The primary outcome must be one of {', '.join(self.outcomes)}")
-        refuse_repeats("language", self.languages)
-        refuse_repeats("scale", (scale.name for scale in self.scales))
-        refuse_repeats("question", (field.name for field in self.fields))
+        check(self)
 
-    def _check_steps(self) -> None:
-        core = [type(step) for step in self.steps if isinstance(step, IN_ORDER)]
-        if Questions not in core or core != [kind for kind in IN_ORDER if kind in core]:
-            raise ValueError(
-                "The steps must include one 'questions' and, after it, at most one 'shop'. "
-                "A 'home' comes before both, 'preferences' between them, and 'rate-again' after"
-            )
-        if Preferences in core and Shop not in core:
-            raise ValueError("A step 'preferences' needs a 'shop' after it")
-        if RateAgain in core and Preferences not in core:
-            raise ValueError("A step 'rate-again' needs a step 'preferences' before it")
-        if any(step.name == "plan" for step in self.steps):
-            raise ValueError("No step can be named 'plan': that is the journey's last page")
-        if self.plan.interactive and any(step.name == "stop" for step in self.steps):
-            raise ValueError("No step can be named 'stop': that link stops a household's mail")
-        refuse_repeats("step", (step.name for step in self.steps))
+    @property
+    def kinds(self) -> set[str]:
+        """Of its steps."""
+        return {kind_of(step) for step in self.steps}
 
-    def _check_arms(self) -> None:
-        refuse_repeats("arm", (arm.name for arm in self.arms))
-        if bool(self.arms) != any(isinstance(step, Shop) for step in self.steps):
-            raise ValueError(
-                "A design with a shop needs at least one arm, and one without has none"
-            )
-        for arm in self.arms:
-            if arm.intake != "none" and not self.preferences:
-                raise ValueError(f"The arm '{arm.name}' has an intake, so add a step 'preferences'")
-        if not self.arms and (self.assignment != Assignment() or self.plan.interactive):
-            raise ValueError("Without a shop there are no arms to assign, and there is no plan")
-        if (self.assignment.method, self.recruiting.via) == ("link", "personal"):
-            raise ValueError("With personal links, give the arms by a list and not by a link each")
-        if self.assignment.within_subjects:
-            if not 2 <= len(self.arms) <= MOST_ARMS_WITHIN:
-                raise ValueError(f"Within subjects needs 2 to {MOST_ARMS_WITHIN} arms")
-            if self.plan.interactive or len({arm.weight for arm in self.arms}) > 1:
-                raise ValueError("Within subjects needs equal weights, and no interactive plan")
-            before_the_shop = self.steps[self.assigns_at : self.steps.index(self.shop)]
-            if any(isinstance(step, Questionnaire) and step.once for step in before_the_shop):
-                raise ValueError("What comes between 'preferences' and the shop cannot be 'once'")
-            if self.rate_again and self.steps.index(self.rate_again) not in self.for_each_arm:
-                raise ValueError("Within subjects, 'rate-again' goes before what is asked once")
+    def step(self, kind: type[S]) -> S | None:
+        return next((step for step in self.steps if isinstance(step, kind)), None)
 
     @property
     def home(self) -> AboutHome | None:
-        return next((step for step in self.steps if isinstance(step, AboutHome)), None)
+        return self.step(AboutHome)
 
     @property
     def questions(self) -> Questions:
@@ -162,17 +90,16 @@ class Design(Part, frozen=True):
 
     @property
     def preferences(self) -> Preferences | None:
-        return next((step for step in self.steps if isinstance(step, Preferences)), None)
+        return self.step(Preferences)
 
     @property
     def rate_again(self) -> RateAgain | None:
-        return next((step for step in self.steps if isinstance(step, RateAgain)), None)
+        return self.step(RateAgain)
 
     @property
     def assigns_at(self) -> int:
         """The first step that can differ between arms. Past the last, if there are none."""
-        differing = (n for n, step in enumerate(self.steps) if isinstance(step, Preferences | Shop))
-        return next(differing, len(self.steps))
+        return self._first(Preferences, Together, Feedback, Shop)
 
     @property
     def for_each_arm(self) -> range:
@@ -181,10 +108,17 @@ class Design(Part, frozen=True):
             return range(0)
         end = self.steps.index(self.shop) + 1
         for step in self.steps[end:]:
-            if isinstance(step, Information) or (isinstance(step, Questionnaire) and step.once):
+            if not (
+                isinstance(step, RateAgain) or (isinstance(step, Questionnaire) and not step.once)
+            ):
                 break
             end += 1
-        return range(self.assigns_at, end)
+        once = self.preferences and self.preferences.once
+        return range(self._first(Feedback, Shop) if once else self.assigns_at, end)
+
+    def _first(self, *kinds: type) -> int:
+        found = (n for n, step in enumerate(self.steps) if isinstance(step, kinds))
+        return next(found, len(self.steps))
 
     @property
     def parts(self) -> set[str]:
@@ -197,7 +131,11 @@ class Design(Part, frozen=True):
         return {p for p in self.parts if all(p in self._parts_of(arm) for arm in self.arms)}
 
     def _parts_of(self, arm: Arm) -> set[str]:
-        return arm.parts | ({"rate-again"} if self.rate_again and "ratings" in arm.parts else set())
+        own, kinds, feedback = arm.parts, self.kinds, self.step(Feedback)
+        steps = kinds & {"browse", "come-back", "mood", "together", "compare-lists"}
+        if "ratings" in own:
+            steps |= kinds & {"rate-again"}
+        return own | steps | ({feedback.asks} if feedback else set())
 
     @property
     def questionnaires(self) -> list[Questionnaire]:
@@ -206,6 +144,10 @@ class Design(Part, frozen=True):
     @property
     def scales(self) -> list[LikertScale]:
         return [scale for step in self.questionnaires for scale in step.scales]
+
+    @property
+    def traits(self) -> list[LikertScale]:
+        return [scale for scale in self.scales if scale.trait]
 
     @property
     def fields(self) -> list[Field]:

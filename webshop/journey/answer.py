@@ -6,7 +6,7 @@ import numpy as np
 from sqlalchemy import delete, insert
 
 import rasch
-from webshop.designs.schema import Questions
+from webshop.designs.steps import Questions
 from webshop.journey.questions import next_question
 from webshop.journey.steps import complete_step
 from webshop.journey.trials import changing

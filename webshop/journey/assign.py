@@ -7,6 +7,7 @@ from webshop.designs.orders import block
 from webshop.journey.draws import Purpose, generator
 from webshop.models.database import db, now
 from webshop.models.participants import Trial
+from webshop.models.people import current_people_id
 from webshop.models.spaces import current_space_id
 
 
@@ -15,14 +16,15 @@ def assign(trial: Trial) -> None:
     if trial.position == 1:
         study = trial.participant.study
         db.session.refresh(study, ["assigned", "turns"], with_for_update={"key_share": True})
-        trial.space_id = current_space_id(study)
+        trial.space_id, trial.people_id = current_space_id(study), current_people_id(study)
     give_arm(trial)
     trial.assigned_at = now()
 
 
 def give_arm(trial: Trial) -> None:
     participant = trial.participant
-    if trial.position == 1:
+    invited = participant.arms and "together" in trial.design.kinds  # takes no place in a block
+    if trial.position == 1 and not invited:
         participant.arms = participant.arms or _draw_arms(trial)  # or they came by link or list
         participant.study.assigned += 1
     trial.arm = participant.arms[trial.position - 1]

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from sqlalchemy import bindparam, delete, select, true
 
+from webshop.designs.steps import ComeBack
 from webshop.journey.trials import changing
 from webshop.language import Language
 from webshop.mail import outbox
@@ -71,8 +72,11 @@ def store_contact(trial: Trial, contact: Contact) -> None:
     db.session.add(_fill(Address(participant_id=participant.id), participant, contact))
     if trial.finished_at:
         outbox.queue_plan(trial)
+    if isinstance(step := trial.current_step, ComeBack):
+        outbox.queue_invitation(trial, step)
     if contact.follow_up:
         participant.follow_up_consented_at = participant.address_given_at
+    if contact.follow_up and not trial.has_yet_to_come_back:
         # A plan that stays open may be weeks old, and is still being worked on.
         visit = trial.finished_at if trial.closed and trial.finished_at else now()
         outbox.queue_follow_up(trial, visit=visit)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from sqlalchemy import delete
 
 from webshop.catalogue.home import HomeAnswers
-from webshop.designs.schema import AboutHome
+from webshop.designs.steps import AboutHome
 from webshop.journey.lists import renew_list
 from webshop.journey.questions import draw_questions, next_question
 from webshop.journey.steps import complete_step

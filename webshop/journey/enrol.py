@@ -4,10 +4,10 @@ from sqlalchemy import select
 
 from webshop.errors import UserError
 from webshop.journey.contact import Contact, store_contact
-from webshop.journey.entry import Entry
+from webshop.journey.entry import Entry, host_with_room
 from webshop.journey.steps import enter_step
 from webshop.journey.trials import trial_for_id, trial_in_browser
-from webshop.language import spoken
+from webshop.language import _, spoken
 from webshop.models.database import db, now, transaction
 from webshop.models.participants import Household, Participant, Trial, new_code
 from webshop.models.studies import Study
@@ -30,8 +30,16 @@ def enrol(
             return trial
         if entry.external_id and (trial := trial_for_id(study, entry.external_id)):
             return trial  # in another browser at the same moment; this one is offered to resume
-        household = _household_of(browser_key)
-        scale_id = study.current_scale_id()
+        arms, scale_id = [entry.arm] if entry.arm else [], study.current_scale_id()
+        if entry.host:
+            if not (host := host_with_room(study, entry.host)):
+                raise UserError(_("This invitation no longer works"))
+            household, arms = host.participant.household, host.participant.arms
+            scale_id = host.scale_id
+        else:  # where members share a list, only an invitation makes one
+            household = (
+                Household() if "together" in study.design.kinds else _household_of(browser_key)
+            )
         study.enrolled += 1
         participant = Participant(
             study=study,
@@ -43,7 +51,7 @@ def enrol(
             device=device,
             simulated=simulated,
             external_id=entry.external_id,
-            arms=[entry.arm] if entry.arm else [],
+            arms=arms,
             consent_version=study.design.consent.version,
             consented_at=now(),
         )

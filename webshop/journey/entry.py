@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 from sqlalchemy import func, select
 
+from webshop.designs.questionnaires import Questionnaire
 from webshop.journey.trials import changing
 from webshop.mail.links import public_host, site_url
 from webshop.models.database import db, now
@@ -21,6 +22,7 @@ from webshop.settings import Settings
 
 # No @, so that an e-mail address cannot reach the export as an id.
 ID = re.compile(r"\w[\w .:/-]{0,99}")
+MOST_MEMBERS = 6
 PREVIEW_LIFETIME = timedelta(days=1)
 
 
@@ -35,6 +37,7 @@ class Refusal(Enum):
     NEEDS_ID = auto()
     UNKNOWN_ID = auto()
     NEEDS_MAIL = auto()
+    NO_HOUSEHOLD = auto()
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ class Entry:
     external_id: str | None = None
     arm: str | None = None
     secret: bool = False  # a personal link, which only its owner has; others may know an id
+    host: int | None = None  # the number of the member whose invitation this is
 
 
 def why_shut(study: Study, settings: Settings) -> Refusal | None:
@@ -63,6 +67,8 @@ def why_shut(study: Study, settings: Settings) -> Refusal | None:
 
 def read_entry(study: Study, query: Mapping[str, str]) -> Entry | Refusal:
     design = study.design
+    if "h" in query and "together" in design.kinds:
+        return _invited(study, query["h"])
     if study.preview_of:
         return Entry()
     arm = None
@@ -74,6 +80,31 @@ def read_entry(study: Study, query: Mapping[str, str]) -> Entry | Refusal:
         return Entry(arm=arm)
     entry = identify(study, query)
     return replace(entry, arm=arm) if arm and isinstance(entry, Entry) else entry
+
+
+def invitation_key(study: Study, host: int) -> str:
+    return f"{host}-{link_key(study, f'household of {host}')}"
+
+
+def _invited(study: Study, key: str) -> Entry | Refusal:
+    host = re.match("[0-9]{1,9}", key)
+    if host and key == invitation_key(study, int(host[0])) and host_with_room(study, int(host[0])):
+        return Entry(host=int(host[0]))
+    return Refusal.NO_HOUSEHOLD
+
+
+def host_with_room(study: Study, number: int) -> Trial | None:
+    """None once that member has withdrawn, or its household is full."""
+    own = Participant.study_id == study.id
+    host = db.session.scalar(
+        select(Trial).join(Participant).where(own, Participant.number == number)
+    )
+    if not host:
+        return None
+    members = select(func.count()).where(
+        own, Participant.household_id == host.participant.household_id
+    )
+    return host if db.session.scalars(members).one() < MOST_MEMBERS else None
 
 
 def identify(study: Study, query: Mapping[str, str]) -> Entry | Refusal:
@@ -108,13 +139,18 @@ def move_to_browser(trial: Trial, browser_key: str, entry: Entry) -> bool:
     with changing(trial):
         participant = trial.participant
         shopped = trial.has_list and (trial.current_step != trial.design.shop or marks(trial))
-        told = trial.home_json or said_so_far(trial)
+        told = trial.home_json or said_so_far(trial) or _has_told_traits(trial)
         later = trial.closed or trial.position * trial.round > 1
         private = shopped or later or told or participant.address_given_at
         if private and not entry.secret:
             return False
         participant.browser_key = browser_key
         return True
+
+
+def _has_told_traits(trial: Trial) -> bool:
+    done = trial.design.steps[: trial.steps_done]
+    return any(s.trait for step in done if isinstance(step, Questionnaire) for s in step.scales)
 
 
 def _finished(study: Study) -> int:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from sqlalchemy import insert, select
 
-from webshop.designs.schema import Step
+from webshop.designs.steps import Step
 from webshop.models.database import db, now
 from webshop.models.participants import Trial
 from webshop.models.records import Event

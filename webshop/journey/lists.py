@@ -10,7 +10,7 @@ from msgspec import structs
 from webshop.catalogue import Catalogue
 from webshop.designs.arms import Arm
 from webshop.models.participants import ListFacts, Trial
-from webshop.recommenders import RANKERS, RERANKERS, three_lists
+from webshop.recommenders import RANKERS, RERANKERS, rows, three_lists
 from webshop.recommenders.attributes import sorted_by
 from webshop.recommenders.diversity import diversity_of
 from webshop.recommenders.listing import Listing, Profile, best_first, from_the_top
@@ -55,13 +55,21 @@ def add_batch(trial: Trial, household: Profile, most: int | None = None) -> None
 def sort_list(trial: Trial, column: str) -> None:
     """`column` is an attribute, with a minus for worst first."""
     trial.order = sorted_by(trial.order, column, trial.stock.catalogue, trial.home)
-    _note(trial, sorted_by=column)
+    note(trial, sorted_by=column)
 
 
 def _deal(trial: Trial, arm: Arm, listing: Listing, household: Profile) -> None:
     if arm.layout == "three-lists":
         likely = prospects(household, trial.stock.catalogue, trial.scale)
         trial.lists = three_lists.deal(listing, household, likely)
+    elif arm.layout == "rows":
+        stock = trial.stock
+        trial.lists = rows.deal(listing.on_offer(household), stock.catalogue)
+        shown = rows.as_read(trial.lists)
+        trial.order, trial.opens_at = list(dict.fromkeys(shown + trial.order)), 0
+        baseline = RANKERS[trial.design.arms[0].ranker].rank(household, stock, 0)
+        usual = rows.as_read(rows.deal(baseline.on_offer(household), stock.catalogue))
+        note(trial, like_baseline=rows.rank_correlation(shown, usual))
 
 
 def _next_few(
@@ -71,14 +79,18 @@ def _next_few(
     candidates = _without_second_choices(ranked, trial.stock.catalogue)
     few = candidates[: most or arm.length]
     if few and arm.reranker != "none":
-        few = RERANKERS[arm.reranker].pick(candidates, trial.stock.space, len(few), arm.diversity)
+        reranker, level = RERANKERS[arm.reranker], arm.diversity
+        if reranker.level:
+            level = reranker.level(*(household.traits[name] for name in reranker.traits))
+            note(trial, level=level)
+        few = reranker.pick(candidates, trial.stock.space, len(few), level)
     before = len(household.offered)
-    _note(trial, ranks=trial.list_facts.ranks | {m: before + ranked.index(m) + 1 for m in few})
+    note(trial, ranks=trial.list_facts.ranks | {m: before + ranked.index(m) + 1 for m in few})
     if few and not before and "space" in trial.design.parts:
         space = trial.stock.space
         popular = best_first(space.popularity)
         obscurity = fmean(popular.index(measure) / max(1, len(popular) - 1) for measure in few)
-        _note(trial, diversity=diversity_of(few, space), obscurity=obscurity)
+        note(trial, diversity=diversity_of(few, space), obscurity=obscurity)
     return few
 
 
@@ -90,6 +102,6 @@ def _without_second_choices(ranked: list[str], catalogue: Catalogue) -> list[str
     return list(best.values())
 
 
-def _note(trial: Trial, **facts: object) -> None:
+def note(trial: Trial, **facts: object) -> None:
     noted: ListFacts = structs.replace(trial.list_facts, **facts)
     trial.list_json = msgspec.json.encode(noted).decode()

@@ -1,9 +1,10 @@
-"""Weights, choices and ratings, a page at a time. A page's first submission stands."""
+"""What is said about measures outside the shop, page by page. A first submission stands."""
 
 from sqlalchemy import delete
 
-from webshop.designs.schema import Preferences, RateAgain
-from webshop.journey.steps import complete_step, open_page
+from webshop.designs.steps import Judging
+from webshop.journey.pages import open_page
+from webshop.journey.steps import complete_step
 from webshop.journey.trials import changing
 from webshop.models.database import db
 from webshop.models.judgements import Reply, store_reply
@@ -14,7 +15,7 @@ from webshop.recommenders.intakes import done_by_now
 from webshop.recommenders.listing import Asked
 
 
-def judge(trial: Trial, step: Preferences | RateAgain, reply: Reply | None) -> None:
+def judge(trial: Trial, step: Judging, reply: Reply | None) -> None:
     with changing(trial):
         if trial.current_step != step:
             return
@@ -28,7 +29,7 @@ def judge(trial: Trial, step: Preferences | RateAgain, reply: Reply | None) -> N
             complete_step(trial, step)
 
 
-def page_back(trial: Trial, step: Preferences | RateAgain, number: int) -> None:
+def page_back(trial: Trial, step: Judging, number: int) -> None:
     """From the open page, which has that number, to the one before it."""
     with changing(trial):
         page = trial.current_step == step and open_page(trial, step, current_profile(trial))

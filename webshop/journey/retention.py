@@ -5,6 +5,7 @@ from datetime import timedelta
 from sqlalchemy import ColumnElement, Select, delete, or_, select, update
 
 from webshop.designs.schema import Design
+from webshop.designs.steps import ComeBack
 from webshop.journey.contact import CORRECTION_TIME, given_before
 from webshop.models.address_uses import delete_old_uses, note_use
 from webshop.models.database import db, now, transaction
@@ -41,13 +42,14 @@ def _spent(study: Study) -> Select[int]:
 
     design, kept = study.design, address_kept_for(study.design)
     lately = now() - max(kept, CORRECTION_TIME)
+    wait = step.days if (step := design.step(ComeBack)) else 0
     own_mail = Mail.trial_id == Trial.id
     needed = [
         a_trial_has(own_mail, Mail.due_at.is_not(None)),
         Participant.address_given_at > lately,
         a_trial_has(Trial.finished_at > lately),
         # It may yet finish, and then gets its plan.
-        (Participant.address_given_at > now() - timedelta(design.follow_up.days))
+        (Participant.address_given_at > now() - timedelta(design.follow_up.days + wait))
         & ~a_trial_has(Trial.finished_at.is_not(None)),
     ]
     if kept:

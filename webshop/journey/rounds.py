@@ -7,6 +7,7 @@ from webshop.journey.lists import make_list
 from webshop.journey.steps import enter_step
 from webshop.models.database import db, now
 from webshop.models.participants import Trial
+from webshop.models.people import current_people_id
 from webshop.models.plans import Answers, choices, current_profile, marks
 from webshop.models.records import Answer, Barrier, Choice, FollowUp, Mark, Report, Status
 from webshop.models.spaces import current_space_id
@@ -42,6 +43,7 @@ def start_next_round(last: Trial, statuses: dict[str, Status]) -> None:
         return
     trial.steps_done = trial.design.steps.index(trial.design.shop)
     trial.space_id = current_space_id(participant.study)
+    trial.people_id = current_people_id(participant.study)
     db.session.flush()
 
     place_on_scale(trial, _evidence(trial))

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from webshop.designs.schema import Information, Preferences, Questions, RateAgain, Shop, Step
+from webshop.designs.steps import ComeBack, Feedback, Information, Judging, Questions, Shop, Step
 from webshop.journey.assign import assign
 from webshop.journey.events import log_form_event
 from webshop.journey.lists import make_list
+from webshop.journey.pages import open_page
 from webshop.journey.questions import draw_questions
 from webshop.journey.trials import changing, trials_of_round
 from webshop.mail import outbox
@@ -14,8 +15,6 @@ from webshop.models.database import db, now
 from webshop.models.participants import Trial
 from webshop.models.plans import current_profile, marks
 from webshop.models.records import Mark
-from webshop.recommenders import INTAKES
-from webshop.recommenders.intakes import Page, second_rating_page
 from webshop.recommenders.listing import Profile
 
 
@@ -51,6 +50,8 @@ def enter_step(trial: Trial) -> Trial:
         _finish(trial)
     elif is_due_an_arm(trial):
         assign(trial)
+    elif isinstance(step := trial.current_step, ComeBack) and trial.participant.has_address:
+        outbox.queue_invitation(trial, step)
     return trial if prepare_step(trial, lambda: current_profile(trial)) else _move_on(trial)
 
 
@@ -59,18 +60,9 @@ def prepare_step(trial: Trial, household: Callable[[], Profile]) -> bool:
     match step := trial.current_step:
         case Questions():
             trial.questions = draw_questions(trial)
-        case Preferences() | RateAgain():
-            return open_page(trial, step, household()) is not None
-        case Shop():
+        case Feedback() | Shop() if not trial.has_list:
             make_list(trial, household())
-    return True
-
-
-def open_page(trial: Trial, step: Preferences | RateAgain, household: Profile) -> Page | None:
-    if isinstance(step, RateAgain):
-        return second_rating_page(household, trial.stock, step.count)
-    intake = INTAKES.get(trial.design.arm(trial.arm).intake)
-    return intake.next_page(household, trial.stock, step) if intake else None
+    return not isinstance(step, Judging) or open_page(trial, step, household()) is not None
 
 
 def _move_on(trial: Trial) -> Trial:
@@ -88,6 +80,7 @@ def _next_arm(last: Trial, first_step: int) -> Trial:
         position=last.position + 1,
         scale_id=last.scale_id,
         space_id=last.space_id,
+        people_id=last.people_id,
         steps_done=first_step,
         home_json=last.home_json,
         carried_out=last.carried_out,

@@ -8,6 +8,7 @@ from email.utils import format_datetime
 from flask import render_template
 
 from webshop.catalogue.savings import plan_saving
+from webshop.designs.steps import ComeBack
 from webshop.language import gettext, later, speaking
 from webshop.mail.links import owners_key, public_host, site_link, site_url
 from webshop.models.database import now
@@ -17,6 +18,7 @@ from webshop.settings import Settings
 
 SUBJECTS = {
     MailKind.PLAN: later("Your energy-saving plan"),
+    MailKind.INVITATION: later("Your energy advice is ready"),
     MailKind.FOLLOW_UP: later("How did saving energy go?"),
     MailKind.REMINDER: later("A reminder: how did saving energy go?"),
 }
@@ -45,6 +47,8 @@ def _compose(mail: Mail, recipient: str, settings: Settings) -> EmailMessage:
     token = trial.participant.token
     if mail.follow_up:
         link = site_link(settings, "follow_up.survey", token=mail.follow_up.token)
+    elif kind == MailKind.INVITATION and (step := trial.design.step(ComeBack)):
+        link = site_link(settings, "private.step", token=token, step_name=step.name)
     else:
         link = site_link(settings, "private.plan", token=token)
     stop_link = site_link(settings, "private.stop", token=token)
@@ -54,6 +58,7 @@ def _compose(mail: Mail, recipient: str, settings: Settings) -> EmailMessage:
         "subject": subject,
         "organiser": organiser,
         "home": trial.home,
+        "advised": trial.has_list,
         "chosen": chosen,
         "total": plan_saving(chosen, trial.home),
         "links": organiser.help_for(trial.home) + organiser.subsidies_for(chosen, trial.home),
@@ -67,7 +72,7 @@ def _compose(mail: Mail, recipient: str, settings: Settings) -> EmailMessage:
     message = headed(settings, organiser.name or "Wattnext", recipient, subject, mail.message_key)
     message["List-Unsubscribe"] = f"<{stop_link}>"
     message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
-    template = "mail/follow_up" if mail.follow_up else "mail/plan"
+    template = "mail/follow_up" if mail.follow_up else f"mail/{kind}"
     message.set_content(render_template(f"{template}.txt", **context))
     message.add_alternative(render_template(f"{template}.html", **context), subtype="html")
     return message

@@ -2,12 +2,13 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import bindparam, func, select, update
 
+from webshop.designs.steps import ComeBack
 from webshop.models.database import db, now
 from webshop.models.outbox import Mail, MailKind
 from webshop.models.participants import Trial
-from webshop.models.records import FollowUp
+from webshop.models.records import Event, FollowUp
 
 # Built once: every step runs it.
 _POSTPONE = (
@@ -25,6 +26,17 @@ def queue_plan(trial: Trial) -> None:
     db.session.add(
         Mail(trial_id=trial.id, kind=MailKind.PLAN, due_at=_unless_simulated(trial, now()))
     )
+
+
+def welcome_back_at(trial: Trial, step: ComeBack) -> datetime:
+    """Counted from the end of the first visit."""
+    last = db.session.scalars(select(func.max(Event.at)).filter_by(trial_id=trial.id)).one()
+    return last + timedelta(step.days)
+
+
+def queue_invitation(trial: Trial, step: ComeBack) -> None:
+    due = _unless_simulated(trial, welcome_back_at(trial, step))
+    db.session.add(Mail(trial_id=trial.id, kind=MailKind.INVITATION, due_at=due))
 
 
 def queue_follow_up(trial: Trial, visit: datetime) -> None:

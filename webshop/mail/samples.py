@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from webshop.designs.steps import ComeBack
 from webshop.mail.compose import compose
 from webshop.models.outbox import Mail, MailKind
 from webshop.models.participants import Trial
@@ -20,14 +21,18 @@ def sample_mails(trial: Trial, follow_up: FollowUp, settings: Settings) -> dict[
     design, timing = trial.design, trial.design.follow_up
     if not design.asks_address:
         return {}
-    moments = {MailKind.PLAN: "At the end of the visit, to those who gave an address"}
+    moments = {}
+    if step := design.step(ComeBack):
+        moments[MailKind.INVITATION] = f"{step.days} days after the first visit, with an address"
+    moments[MailKind.PLAN] = "At the end of the visit, to those who gave an address"
     if timing.by_mail:
         moments[MailKind.FOLLOW_UP] = f"{timing.days} days later, to those who agreed to it"
         if timing.reminder_days:
             moments[MailKind.REMINDER] = f"{timing.reminder_days} days after that, if unanswered"
     samples = {}
     for kind, when in moments.items():
-        mail = Mail(trial=trial, kind=kind, follow_up=None if kind == MailKind.PLAN else follow_up)
+        asks = kind in (MailKind.FOLLOW_UP, MailKind.REMINDER)
+        mail = Mail(trial=trial, kind=kind, follow_up=follow_up if asks else None)
         message = compose(mail, "name@example.org", settings)
         text, html = (part.get_content() for part in message.iter_parts())
         samples[str(kind)] = Sample(when, message["Subject"], text, html)

@@ -1,11 +1,13 @@
 """Storing what a household says on an intake's page, and reading it back."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import insert, select
 
+from webshop.designs.schema import Design
+from webshop.designs.steps import Judging
 from webshop.models.database import db, now
 from webshop.models.participants import Trial
 from webshop.models.records import Judgement
@@ -18,6 +20,7 @@ class Reply:
     page: Page
     values: dict[tuple[Asked, str], int | None]  # for all that it asks, about each subject
     opened: frozenset[str] | None = None  # whose details; None where no script could tell
+    on_screen_ms: int | None = None
 
     @property
     def said(self) -> list[Said]:
@@ -29,12 +32,14 @@ class Reply:
         ]
 
     def rows(self, at: datetime) -> list[dict[str, Any]]:
+        on_screen = None if self.on_screen_ms is None else timedelta(milliseconds=self.on_screen_ms)
         return [
             each._asdict()
             | {
                 "position": self.page.subjects.index(each.subject) + 1,
                 "opened": None if self.opened is None else each.subject in self.opened,
                 "at": at,
+                "shown_at": None if on_screen is None else at - on_screen,
             }
             for each in self.said
         ]
@@ -46,11 +51,21 @@ def store_reply(trial: Trial, reply: Reply) -> list[Said]:
     return reply.said
 
 
+def asked_once(design: Design) -> list[Asked]:
+    once = design.preferences and design.preferences.once
+    intake = [Asked.WEIGHT, Asked.PICK, Asked.RATING, Asked.SINCE]
+    return [Asked.READ, Asked.MOOD, *(intake if once else [])]
+
+
 def said_so_far(trial: Trial) -> tuple[Said, ...]:
-    """In this arm, in any round."""
-    if not trial.design.preferences:
+    """In this arm or for all arms, in any round."""
+    if not any(isinstance(step, Judging) for step in trial.design.steps):
         return ()
-    own = (Trial.participant_id == trial.participant_id, Trial.position == trial.position)
+    shared = (Trial.position == 1) & Judgement.asked.in_(asked_once(trial.design))
+    own = (
+        Trial.participant_id == trial.participant_id,
+        (Trial.position == trial.position) | shared,
+    )
     said = select(Judgement.asked, Judgement.page, Judgement.subject, Judgement.value).join(Trial)
     rows = db.session.execute(said.where(*own).order_by(Judgement.page, Judgement.position))
     return tuple(Said(*row) for row in rows)

@@ -22,6 +22,7 @@ class MailKind(StrEnum):
     """In the order in which they go."""
 
     PLAN = "plan"
+    INVITATION = "invitation"  # to come back
     FOLLOW_UP = "follow_up"
     REMINDER = "reminder"
 

@@ -12,7 +12,8 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from webshop.catalogue import Catalogue
 from webshop.catalogue.home import Home, HomeAnswers, own_home
 from webshop.catalogue.scale import Scale
-from webshop.designs.schema import AboutHome, Design, Information, Shop, Step
+from webshop.designs.schema import Design
+from webshop.designs.steps import AboutHome, ComeBack, Information, Shop, Step
 from webshop.language import SOURCE, Language, spoken
 from webshop.models.database import Base, db
 from webshop.models.spaces import stock
@@ -137,6 +138,9 @@ class ListFacts(msgspec.Struct, frozen=True):
     diversity: float | None = None
     obscurity: float | None = None
     sorted_by: str = ""
+    level: float | None = None  # of diversity, where personality set it
+    like_baseline: float | None = None  # the rank correlation with the first arm's rows
+    members: tuple[int, ...] = ()  # the numbers of the participants that it was made for
 
 
 class Trial(Base):
@@ -174,6 +178,7 @@ class Trial(Base):
     arm: Mapped[str | None]
     assigned_at: Mapped[datetime | None]
     space_id: Mapped[int | None]  # a space_version
+    people_id: Mapped[int | None]  # a people_version
     # The list as shown; empty until the shop.
     order: Mapped[list[str]] = mapped_column("list_order", default=list)
     highlighted: Mapped[list[str]] = mapped_column(default=list)
@@ -202,7 +207,7 @@ class Trial(Base):
 
     @property
     def stock(self) -> Stock:
-        return stock(self.scale_id, self.space_id)
+        return stock(self.scale_id, self.space_id, self.people_id)
 
     @property
     def done_too(self) -> set[str]:
@@ -212,6 +217,10 @@ class Trial(Base):
     @done_too.setter
     def done_too(self, measures: set[str]) -> None:
         self.also_done = " ".join(sorted(measures)) or None
+
+    @property
+    def has_yet_to_come_back(self) -> bool:
+        return any(isinstance(step, ComeBack) for step in self.design.steps[self.steps_done :])
 
     @property
     def has_list(self) -> bool:
@@ -234,7 +243,7 @@ class Trial(Base):
 
     @property
     def can_shop(self) -> bool:
-        """From the list's making until the plan is final, so that Back leads to a shop that works.
+        """From entering the shop until the plan is final, so that Back leads to a shop that works.
 
         A page to read after the shop, such as a debriefing, makes it final too.
         """
@@ -242,7 +251,8 @@ class Trial(Base):
             return False
         design = self.design
         seen = design.steps[design.steps.index(design.shop) : self.steps_done + 1]
-        return design.plan.interactive or not any(isinstance(step, Information) for step in seen)
+        final = not design.plan.interactive and any(isinstance(step, Information) for step in seen)
+        return bool(seen) and not final
 
     def progress(self, step: Step) -> tuple[int, int]:
         """Which of how many pages that step is, with those that are repeated for each arm."""

@@ -10,7 +10,7 @@ from webshop.catalogue.savings import Saving, plan_saving, saving_of
 from webshop.models.database import db
 from webshop.models.judgements import said_so_far
 from webshop.models.participants import Trial
-from webshop.models.records import Answer, Choice, Mark
+from webshop.models.records import Answer, Choice, Mark, Response
 from webshop.recommenders.listing import Profile, Said
 
 Answers = dict[str, bool | None]
@@ -46,10 +46,23 @@ def skipped_measures(trial: Trial, given: Answers | None = None) -> dict[str, bo
 
 
 def current_profile(trial: Trial) -> Profile:
-    return profile(trial, answers(trial), said_so_far(trial))
+    return profile(trial, answers(trial), said_so_far(trial), _trait_responses(trial))
 
 
-def profile(trial: Trial, given: Answers, said: tuple[Said, ...] = ()) -> Profile:
+def _trait_responses(trial: Trial) -> dict[str, int]:
+    if not trial.design.traits:
+        return {}
+    first = (Trial.participant_id == trial.participant_id, Trial.position == 1)
+    given = select(Response.item, Response.value).join(Trial).where(*first)
+    return dict(db.session.execute(given).all())
+
+
+def profile(
+    trial: Trial,
+    given: Answers,
+    said: tuple[Said, ...] = (),
+    responses: dict[str, int] | None = None,
+) -> Profile:
     assert trial.ability is not None, "every design asks its questions before the shop"
     skipped, participant = skipped_measures(trial, given), trial.participant
     return Profile(
@@ -59,6 +72,7 @@ def profile(trial: Trial, given: Answers, said: tuple[Said, ...] = ()) -> Profil
         not_done=frozenset(measure for measure, answer in given.items() if answer is False),
         done=frozenset(measure for measure, done in skipped.items() if done),
         said=said,
+        traits={s.name: s.level(responses) or 0 for s in trial.design.traits} if responses else {},
         seed=(participant.study.seed, participant.number, trial.position),
     )
 

@@ -33,6 +33,7 @@ class Judgement(Base):
     value: Mapped[int | None]
     opened: Mapped[bool | None]
     at: Mapped[datetime]
+    shown_at: Mapped[datetime | None]
 
 
 class Mark(StrEnum):

@@ -9,9 +9,11 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from webshop.designs.schema import Design
 from webshop.models.database import Base, db, now
+from webshop.models.people import PeopleVersion
 from webshop.models.site import set_site_value, site_value
 from webshop.models.studies import Study, materials
 from webshop.recommenders.listing import Stock
+from webshop.recommenders.people import People
 from webshop.recommenders.space import Learnt
 
 CHOSEN = "space"  # a site value
@@ -51,14 +53,17 @@ def current_space_id(study: Study) -> int | None:
     return study.space_id
 
 
-def stock(scale_id: int, space_id: int | None) -> Stock:
-    return _stock(db.engine, scale_id, space_id)
+def stock(scale_id: int, space_id: int | None, people_id: int | None = None) -> Stock:
+    return _stock(db.engine, scale_id, space_id, people_id)
 
 
 @lru_cache(maxsize=32)
-def _stock(_database: object, scale_id: int, space_id: int | None) -> Stock:
-    pinned, learnt = materials(scale_id), None
+def _stock(_database: object, scale_id: int, space_id: int | None, people_id: int | None) -> Stock:
+    pinned, learnt, people = materials(scale_id), None, None
     if space_id:
         content = db.session.get_one(SpaceVersion, space_id).content
         learnt = msgspec.json.decode(content, type=Learnt)
-    return Stock(pinned.catalogue, pinned.scale, learnt)
+    if people_id:
+        content = db.session.get_one(PeopleVersion, people_id).content
+        people = msgspec.json.decode(content, type=People)
+    return Stock(pinned.catalogue, pinned.scale, learnt, people)

@@ -2,10 +2,24 @@
 
 from functools import partial
 
-from webshop.recommenders import baselines, difficulty, expected_saving, taste, utility
-from webshop.recommenders.diversity import Reranker, spread_out
+from webshop.recommenders import (
+    baselines,
+    difficulty,
+    expected_saving,
+    group,
+    random_walk,
+    taste,
+    utility,
+)
+from webshop.recommenders.diversity import Reranker, level_for, mix_ranks, spread_out
 from webshop.recommenders.intakes import Intake, choice_page, rating_page, weights_page
 from webshop.recommenders.listing import Ranker
+
+
+def _for_all(about: str, rule: group.Rule, traits: tuple[str, ...] = ()) -> Ranker:
+    rank = partial(group.for_all, rule=rule)
+    return Ranker(about, rank, ("space", "together"), traits, reads=("choices", "ratings"))
+
 
 RANKERS = {
     "easiest-first": Ranker(
@@ -23,7 +37,7 @@ RANKERS = {
         partial(difficulty.from_ability, descending=True),
     ),
     "expected-saving": Ranker("Largest expected saving first", expected_saving.largest_first),
-    "most-popular": Ranker("Most popular first", baselines.most_popular, uses_space=True),
+    "most-popular": Ranker("Most popular first", baselines.most_popular, needs=("space",)),
     "shuffled": Ranker("At random", baselines.shuffled),
     "utility": Ranker(
         "Highest multi-attribute utility first", utility.by_set_weights, reads=("weights",)
@@ -36,11 +50,35 @@ RANKERS = {
     "tastes": Ranker(
         "Best liked first, by matrix factorisation",
         taste.best_liked,
-        uses_space=True,
+        needs=("space",),
         reads=("choices", "ratings"),
     ),
+    "random-walk": Ranker(
+        "By a random walk with restart over links between measures",
+        random_walk.by_random_walk,
+        needs=("space",),
+        reads=("ratings",),
+    ),
+    "group-average": _for_all("By the members' mean liking", group.average),
+    "group-least-misery": _for_all(
+        "By the liking of the member who likes it least", group.least_misery
+    ),
+    "group-conflict-style": _for_all(
+        "By the members' liking, weighted by conflict style",
+        group.by_conflict_style,
+        group.CONFLICT_STYLE,
+    ),
 }
-RERANKERS = {"spread": Reranker("Spread out in the latent space", spread_out)}
+RERANKERS = {
+    "spread": Reranker("Spread out in the latent space", spread_out),
+    "rank-mix": Reranker("Mixing diversity rank with relevance rank", mix_ranks),
+    "rank-mix-by-personality": Reranker(
+        "Mixing diversity rank with relevance rank, at a level that personality sets",
+        mix_ranks,
+        traits=("conscientiousness", "agreeableness"),
+        level=level_for,
+    ),
+}
 INTAKES = {
     "weights": Intake("Setting how much each attribute matters", weights_page),
     "choices": Intake("Choosing from diversified sets", choice_page, uses_space=True),

@@ -1,7 +1,7 @@
 """What every ranker takes and gives."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -11,7 +11,10 @@ import numpy as np
 from webshop.catalogue import Catalogue
 from webshop.catalogue.home import Home
 from webshop.catalogue.scale import Scale
+from webshop.recommenders.people import People
 from webshop.recommenders.space import Learnt, Space, space_for
+
+MOOD = ("valence", "arousal")
 
 
 class Asked(StrEnum):
@@ -20,6 +23,13 @@ class Asked(StrEnum):
     RATING = "rating"
     SINCE = "since"
     SECOND_RATING = "second_rating"
+    READ = "read"
+    MOOD = "mood"  # its subjects are valence and arousal
+    KNEW = "knew"
+    LIKES = "likes"
+    VALENCE = "valence"
+    AROUSAL = "arousal"
+    VARIED = "varied"  # its subjects are turns
 
 
 class Said(NamedTuple):
@@ -41,6 +51,8 @@ class Profile:
     not_done: frozenset[str] = frozenset()  # by its own account
     done: frozenset[str] = frozenset()
     said: tuple[Said, ...] = ()
+    traits: Mapping[str, float] = field(default_factory=dict)  # from -1 to 1, in the design's order
+    members: tuple["Profile", ...] = ()  # where the list is for several; it is among them
     seed: tuple[int, ...] = (0,)
     # In the shop so far.
     offered: tuple[str, ...] = ()
@@ -66,6 +78,18 @@ class Profile:
         """As last set, if ever."""
         return next(reversed(self.pages(Asked.WEIGHT)), {})
 
+    @property
+    def read(self) -> set[str]:
+        """What it opened or ticked while it looked around."""
+        return {each.subject for each in self.said if each.asked == Asked.READ and each.value}
+
+    @property
+    def mood(self) -> tuple[float, float]:
+        """Valence and arousal, from -1 to 1."""
+        felt = {each.subject: each.value for each in self.said if each.asked == Asked.MOOD}
+        valence, arousal = (((felt.get(name) or 3) - 3) / 2 for name in MOOD)
+        return valence, arousal
+
     def shuffled(self, measures: list[str], purpose: str) -> list[str]:
         """The same each time for this household and purpose."""
         seed = np.random.SeedSequence(self.seed, spawn_key=tuple(purpose.encode()))
@@ -79,6 +103,7 @@ class Stock:
     catalogue: Catalogue
     scale: Scale
     learnt: Learnt | None = None
+    people: People | None = None
 
     @cached_property
     def space(self) -> Space:
@@ -109,5 +134,6 @@ def best_first(scores: dict[str, float]) -> list[str]:
 class Ranker:
     about: str  # for the design form, and for a report's methods
     rank: Callable[[Profile, Stock, int], Listing]  # the number is of measures to highlight
-    uses_space: bool = False
+    needs: tuple[str, ...] = ()  # of: space, people, traits, and the steps browse, mood, together
+    traits: tuple[str, ...] = ()  # that it needs by name
     reads: tuple[str, ...] = ()  # intakes

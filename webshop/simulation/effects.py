@@ -46,7 +46,7 @@ def causes(design: Design) -> list[str]:
 def behaviours(design: Design) -> dict[str, str]:
     """By the names that effects use. A scale may well be called 'difficulty', and keeps that."""
     taken = {scale.name for scale in design.scales}
-    possible = [name for name in BEHAVIOURS if name != "noise" or design.preferences]
+    possible = [name for name in BEHAVIOURS if name != "noise" or "intake" in design.parts]
     return {f"shop-{name}" if name in taken else name: name for name in possible if design.arms}
 
 
@@ -73,8 +73,8 @@ class Paths:
         self._slopes = np.zeros((len(self._rows), len(self.traits)))
         self._shifts: dict[str | None, Floats] = defaultdict(lambda: np.zeros(len(self._rows)))
         self._moderated: dict[str | None, Floats] = defaultdict(lambda: np.zeros_like(self._slopes))
-        self.steady: list[int] = []  # the traits that a household keeps from turn to turn
         before, moderated = asked_before_assignment(design), products(design)
+        self.steady = [self.traits.index(name) for name in before]  # the same in every turn
         for effect in effects:
             if effect.outcome not in self._rows or effect.who not in causes(design):
                 raise UserError(f"The design has changed, and '{effect}' no longer fits it.")
@@ -86,7 +86,6 @@ class Paths:
                     f"No arm can affect '{effect.outcome}': it is asked before assignment."
                 )
             elif effect.size and (product := moderated.get(effect.who)):
-                self.steady = [self.traits.index(name) for name in before]
                 for name, member in product.coding.items():
                     column = self.traits.index(product.scale)
                     self._moderated[name][row, column] += effect.size * member

@@ -6,7 +6,7 @@ from sqlalchemy import update
 
 from webshop.catalogue.home import HomeAnswers
 from webshop.designs.questionnaires import Questionnaire
-from webshop.designs.schema import AboutHome, Information, Preferences, Questions, RateAgain
+from webshop.designs.steps import AboutHome, Information, Preferences, Questions, RateAgain
 from webshop.journey.answer import answer_one, answer_questions
 from webshop.journey.browse import show_more, sort_table
 from webshop.journey.choose import save_form

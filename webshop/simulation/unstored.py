@@ -16,7 +16,8 @@ from webshop.catalogue.home import Home, HomeAnswers, own_home
 from webshop.catalogue.scale import Scale
 from webshop.designs.procedure import FLAGS
 from webshop.designs.questionnaires import Questionnaire
-from webshop.designs.schema import AboutHome, Design, Information, Preferences, Questions, RateAgain
+from webshop.designs.schema import Design
+from webshop.designs.steps import AboutHome, Information, Preferences, Questions, RateAgain
 from webshop.exports.cases import Case
 from webshop.journey.answer import place_on_scale
 from webshop.journey.assign import give_arm
@@ -24,13 +25,13 @@ from webshop.journey.browse import sort_event
 from webshop.journey.events import Batch
 from webshop.journey.follow_up import Account
 from webshop.journey.lists import add_batch, sort_list
+from webshop.journey.pages import open_page
 from webshop.journey.questionnaire import raise_flags
 from webshop.journey.questions import next_question
 from webshop.journey.steps import (
     flag_speeder,
     is_due_an_arm,
     next_arm_is_due,
-    open_page,
     prepare_step,
 )
 from webshop.models.judgements import Reply
@@ -85,7 +86,9 @@ class _Trial:
     fields: dict[str, str] = field(default_factory=dict)
 
     round, closed, carried_out = 1, False, ()
-    arm = opens_at = assigned_at = finished_at = scale_id = space_id = list_json = also_done = None
+    arm = opens_at = assigned_at = finished_at = scale_id = space_id = people_id = list_json = (
+        also_done
+    ) = None
     current_step, has_list, list_facts = Trial.current_step, Trial.has_list, Trial.list_facts
     done_too = Trial.done_too
 

@@ -6,20 +6,13 @@ from typing import Protocol
 
 from webshop.catalogue.home import HomeAnswers
 from webshop.designs.questionnaires import Questionnaire
-from webshop.designs.schema import (
-    AboutHome,
-    Design,
-    Information,
-    Preferences,
-    Questions,
-    RateAgain,
-    Shop,
-)
+from webshop.designs.schema import Design
+from webshop.designs.steps import AboutHome, Information, Preferences, Questions, RateAgain, Shop
 from webshop.journey.contact import Contact
 from webshop.journey.entry import Entry
 from webshop.journey.events import Batch, ScriptEvent
 from webshop.journey.follow_up import Account
-from webshop.journey.steps import open_page
+from webshop.journey.pages import open_page
 from webshop.models.judgements import Reply
 from webshop.models.participants import Trial
 from webshop.models.plans import Answers

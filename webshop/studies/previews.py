@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from sqlalchemy import select
 
 from webshop.designs.procedure import Assignment
+from webshop.designs.steps import CompareLists
 from webshop.errors import UserError
 from webshop.journey.entry import PREVIEW_LIFETIME
 from webshop.models.database import db, now, transaction
@@ -24,7 +25,8 @@ def start_preview(name: str, arm: str | None) -> Study:
             if arm not in (names := [each.name for each in design.arms]):
                 raise UserError(f"'{name}' has no arm '{arm}'. It has: {', '.join(names)}.")
             # The other arms stay: a page can depend on what any of them has.
-            design = replace(design, assignment=Assignment())
+            steps = tuple(step for step in design.steps if not isinstance(step, CompareLists))
+            design = replace(design, steps=steps, assignment=Assignment())
         preview = Study(
             name=f"preview-{token_hex(12)}",
             preview_of=name,

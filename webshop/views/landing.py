@@ -72,7 +72,7 @@ def _begin(study: Study, key: str, entry: Entry) -> ResponseReturnValue:
         session["arrived_at"] = study.name
         note_arrival(study)
     measures = materials(study.current_scale_id()).catalogue.measures
-    return form.page("household/landing.html", design=design, measures=measures)
+    return form.page("household/landing.html", design=design, measures=measures, invited=entry.host)
 
 
 def _resume(trial: Trial, key: str, entry: Entry) -> ResponseReturnValue:

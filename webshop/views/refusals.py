@@ -32,6 +32,9 @@ def refusal_page(study: Study, refusal: Refusal) -> ResponseReturnValue:
         case Refusal.NEEDS_LINK:
             advice = _("Open the whole link that you were given.")
             return message_page(_("This study needs your link"), advice, 403)
+        case Refusal.NO_HOUSEHOLD:
+            advice = _("The link is not whole, its sender has withdrawn, or the household is full.")
+            return message_page(_("This invitation no longer works"), advice, 403)
         case Refusal.NEEDS_MAIL:
             advice = _("Use the link in our mail, or the browser in which you made your plan.")
             return message_page(_("This study needs your link"), advice, 403)

@@ -7,7 +7,7 @@ from typing import Any
 from flask import g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from webshop.designs.schema import Shop, Step
+from webshop.designs.steps import Shop, Step
 from webshop.journey.trials import trial_for_id, trial_for_token, trial_in_browser, trial_of
 from webshop.models.participants import Trial
 from webshop.models.studies import study_named

@@ -14,7 +14,8 @@ from werkzeug.datastructures import MultiDict
 
 from webshop.designs import as_data, ready_made_place, ready_made_steps
 from webshop.designs.outcomes import outcomes_for
-from webshop.designs.schema import IN_ORDER, Design
+from webshop.designs.schema import Design
+from webshop.designs.steps import KINDS
 from webshop.language import NAMES, SOURCE
 from webshop.views.desk.design_controls import DESIGN, Control, Kind
 from webshop.views.desk.design_words import JOINERS
@@ -119,8 +120,7 @@ def _apply(verb: str, control: Control, items: list[Data], argument: str) -> int
 def _new_steps_place(kind: str, steps: list[Data]) -> int:
     """Some kinds have their order; the rest goes before a debriefing."""
     kinds = [step["kind"] for step in steps]
-    order = [each.__struct_config__.tag for each in IN_ORDER]
-    later = order[order.index(kind) + 1 :] if kind in order else []
+    later = KINDS[KINDS.index(kind) + 1 :] if kind in KINDS else []
     return next((n for n, each in enumerate(kinds) if each in later), ready_made_place(kind, kinds))
 
 

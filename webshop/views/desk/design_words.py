@@ -26,6 +26,10 @@ OPTIONS: dict[str, dict[str, str]] = {
     "intake": {"none": "None"} | {name: intake.about for name, intake in INTAKES.items()},
     "reranker": {"none": "None"} | {name: each.about for name, each in RERANKERS.items()},
     "layout": LAYOUTS,
+    "asks": {
+        "surprise": "Did you know this? Do you like it?",
+        "feeling": "How it makes the household feel",
+    },
     "rating_help": RATING_HELP,
     "method": {
         "blocks": "Permuted blocks, which keep the arms even",
@@ -73,6 +77,26 @@ WORDS = {
     "Preferences.ratings": ("Measures to rate", ""),
     "Preferences.ask_since": ("With a rating, ask when it was last done", "Measures that the "
                               "household already does are then rated too."),
+    "Preferences.once": ("Within subjects, ask this only once", "Every arm then needs the same "
+                         "intake."),
+    "Browse": ("Look around", "Every measure, in a random order and with no plan, to see what is "
+               "opened."),
+    "Browse.name": STEP_NAME,
+    "ComeBack": ("Come back later", "The first visit ends here, and a mail invites the household "
+                 "back."),
+    "ComeBack.name": STEP_NAME,
+    "ComeBack.days": ("Days to wait", ""),
+    "Mood": ("Mood", "Valence and arousal, in pictures."),
+    "Mood.name": STEP_NAME,
+    "Together": ("Invite the household's members", "Each answers on their own phone, and all get "
+                 "one list."),
+    "Together.name": STEP_NAME,
+    "Feedback": ("Feedback on the list", "Its first measures, one at a time, before the shop."),
+    "Feedback.name": STEP_NAME,
+    "Feedback.asks": ("What to ask", ""),
+    "Feedback.count": ("How many measures", ""),
+    "CompareLists": ("Compare the lists", "Within subjects: which was the most varied?"),
+    "CompareLists.name": STEP_NAME,
     "RateAgain": ("Second rating", "For arms whose intake is rating, to measure consistency."),
     "RateAgain.name": STEP_NAME,
     "RateAgain.count": ("Measures to rate again", ""),
@@ -101,6 +125,8 @@ WORDS = {
     "LikertScale.highest": ("Highest point", "Empty for 'Completely'."),
     "LikertScale.validated_in": ("Validated in", "The publication that validates these statements, "
                                  "for the report. Empty if none does."),
+    "LikertScale.trait": ("A trait of personality", "Rankers can then use it. The consent's "
+                          "statement must name personality."),
     "Statement": ("Statement", ""),
     "Statement.text": ("Text", ""),
     "Statement.reversed": ("Reversed", ""),

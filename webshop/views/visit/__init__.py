@@ -7,7 +7,7 @@ from flask import Blueprint, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from webshop.designs.questionnaires import Questionnaire
-from webshop.designs.schema import AboutHome, Information, Preferences, Questions, RateAgain, Shop
+from webshop.designs.steps import AboutHome, Information, Preferences, Questions, RateAgain, Shop
 from webshop.journey.trials import trial_for_token
 from webshop.language import _
 from webshop.models.participants import Trial

@@ -11,7 +11,7 @@ from webshop import wording
 from webshop.catalogue.home import HomeAnswers, own_home
 from webshop.catalogue.homes import Bill, Homes, Option
 from webshop.catalogue.measures import Concern
-from webshop.designs.schema import AboutHome
+from webshop.designs.steps import AboutHome
 from webshop.journey.describe_home import describe_home
 from webshop.language import _, say
 from webshop.models.participants import Trial

@@ -3,7 +3,7 @@
 from flask import abort, g, redirect
 from flask.typing import ResponseReturnValue
 
-from webshop.designs.schema import Shop
+from webshop.designs.steps import Shop
 from webshop.journey.browse import show_more, sort_table
 from webshop.journey.choose import save_form
 from webshop.language import _, say

@@ -4,9 +4,9 @@ from flask import abort, g
 from flask.typing import ResponseReturnValue
 
 from webshop import labels
-from webshop.designs.schema import Preferences, RateAgain
+from webshop.designs.steps import Preferences, RateAgain
+from webshop.journey.pages import open_page
 from webshop.journey.preferences import judge, page_back
-from webshop.journey.steps import open_page
 from webshop.language import _, gettext
 from webshop.models.judgements import Reply
 from webshop.models.participants import Trial

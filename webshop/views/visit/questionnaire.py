@@ -10,7 +10,7 @@ from webshop.designs.questionnaires import (
     Questionnaire,
     TextField,
 )
-from webshop.designs.schema import Information
+from webshop.designs.steps import Information
 from webshop.journey.questionnaire import answer_questionnaire
 from webshop.journey.steps import read_information
 from webshop.language import _, say

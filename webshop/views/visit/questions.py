@@ -3,7 +3,7 @@
 from flask import abort
 from flask.typing import ResponseReturnValue
 
-from webshop.designs.schema import Questions
+from webshop.designs.steps import Questions
 from webshop.journey.answer import answer_one, answer_questions, step_back
 from webshop.language import _
 from webshop.models.participants import Trial

@@ -9,7 +9,7 @@ from webshop import labels, wording
 from webshop.catalogue.applicability import ruled_out
 from webshop.catalogue.home import Home
 from webshop.catalogue.measures import Measure
-from webshop.designs.schema import Shop
+from webshop.designs.steps import Shop
 from webshop.journey.choose import SETS, save_form
 from webshop.language import _
 from webshop.models.participants import Trial

@@ -1,4 +1,4 @@
-"""Learnt latent spaces, what households say in an arm's intake, and facts about short lists."""
+"""Learnt models, what households say about measures, and facts about short lists."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -15,6 +15,16 @@ def upgrade() -> None:
         sa.Column("origin", sa.String(), nullable=False),
         sa.Column("content", sa.String(), nullable=False),
     )
+    op.create_table(
+        "people_version",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column("study_id", sa.Integer(), sa.ForeignKey("study.id"), nullable=False, index=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("origin", sa.String(), nullable=False),
+        sa.Column("content", sa.String(), nullable=False),
+        sqlite_autoincrement=True,
+    )
+    op.add_column("trial", sa.Column("people_id", sa.Integer()))
     op.add_column("study", sa.Column("space_id", sa.Integer()))
     op.add_column("trial", sa.Column("space_id", sa.Integer()))
     op.add_column("study", sa.Column("preview_arm", sa.String()))
@@ -30,4 +40,5 @@ def upgrade() -> None:
         sa.Column("value", sa.Integer()),
         sa.Column("opened", sa.Boolean()),
         sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("shown_at", sa.DateTime()),
     )
