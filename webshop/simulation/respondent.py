@@ -99,7 +99,8 @@ class Respondent:
     def reply(self, page: Page, arm: Arm, done: bool) -> Reply:
         assert self.tastes
         push = min(self._state(arm)[1]["noise"], MOST_PUSH)
-        values = self.tastes.reply(page, self.rng, exp(push) * CARELESS_NOISE**self.careless, done)
+        noise = exp(push) * CARELESS_NOISE**self.careless
+        values = self.tastes.reply(page, self.rng, noise, [done])
         if Asked.WEIGHT in page.asks:
             return Reply(page, values)
         chance = OPENS_DETAILS / len(page.subjects)
