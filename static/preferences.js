@@ -1,10 +1,14 @@
-// Notes whose details were opened, and moves on when a tap has answered all on the page.
+// Notes whose details were opened and how long the page was up, and moves on when a tap has
+// answered all that it asks.
 const PAUSE_MS = 220; // long enough to see the answer taken
 
 const form = document.querySelector("form.intake");
-const field = Object.assign(document.createElement("input"), { type: "hidden", name: "opened" });
+const hidden = (name) =>
+  form.appendChild(Object.assign(document.createElement("input"), { type: "hidden", name }));
+const [field, onScreen] = [hidden("opened"), hidden("on_screen_ms")];
 const opened = new Set();
-form.append(field);
+const shownAt = Date.now(); // performance.now() stands still while a phone sleeps
+form.addEventListener("submit", () => (onScreen.value = Date.now() - shownAt));
 
 function note({ target }) {
   if (target.open) field.value = [...opened.add(target.dataset.about)].join(" ");

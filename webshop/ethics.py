@@ -3,6 +3,7 @@
 from flask import render_template
 
 from webshop.designs.procedure import FLAGS
+from webshop.designs.steps import kind_of
 from webshop.exports.participants import trial_tables
 from webshop.exports.records import long_tables
 from webshop.journey.contact import choose_language
@@ -38,6 +39,7 @@ def ethics_pack(study: Study, settings: Settings) -> str:
         mails=mails,
         tables=[trial_tables(design, [catalogue.homes])[0], *long_tables(design)],
         flags=FLAGS,
+        kind_of=kind_of,
         address_days=address_kept_for(design).days,
         fingerprint_days=address_uses.KEPT.days,
         today=now().date(),

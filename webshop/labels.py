@@ -62,6 +62,23 @@ RATINGS = {
     "4": later("Quite a lot"),
     "5": later("Very much"),
 }
+YES_NO = {"1": later("Yes"), "0": later("No")}
+FEELINGS = {
+    "valence": {
+        "1": later("Very unpleasant"),
+        "2": later("Unpleasant"),
+        "3": later("Neutral"),
+        "4": later("Pleasant"),
+        "5": later("Very pleasant"),
+    },
+    "arousal": {
+        "1": later("Very calm"),
+        "2": later("Calm"),
+        "3": later("In between"),
+        "4": later("Worked up"),
+        "5": later("Very worked up"),
+    },
+}
 SINCE = {
     "1": later("This week"),
     "2": later("This month"),

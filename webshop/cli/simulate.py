@@ -39,6 +39,9 @@ assumption_options = together(
     click.option(
         "--consistency", type=SHARE, help="Within subjects: a trait's correlation. Default 0."
     ),
+    click.option(
+        "--traits-matter", type=SHARE, help="The share of tastes that traits explain. Default 0."
+    ),
 )
 
 

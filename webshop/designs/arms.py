@@ -77,6 +77,7 @@ class Arm(Part, frozen=True):
             "short-list": self.length,
             "space": reranker or (intake and intake.uses_space),
             "traits": self.named_traits,
+            "own-level": reranker and reranker.level,
         }
         return {self.layout, *RANKERS[self.ranker].needs, *(part for part in has if has[part])}
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from webshop.designs.schema import Design
 
 MOST_ARMS_WITHIN = 6
-NEEDS_NO_SHOP = {"home", "questions", "mood"}
+NEEDS_NO_SHOP = {"home", "questions"}
 PERSONALITY = {"en": "personality", "nl": "persoonlijkheid"}
 
 

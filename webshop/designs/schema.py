@@ -14,6 +14,7 @@ from webshop.designs.questionnaires import Field, LikertScale, Questionnaire
 from webshop.designs.rules import check
 from webshop.designs.steps import (
     AboutHome,
+    ComeBack,
     Feedback,
     Paragraphs,
     Preferences,
@@ -91,6 +92,10 @@ class Design(Part, frozen=True):
     @property
     def preferences(self) -> Preferences | None:
         return self.step(Preferences)
+
+    @property
+    def come_back(self) -> ComeBack | None:
+        return self.step(ComeBack)
 
     @property
     def rate_again(self) -> RateAgain | None:

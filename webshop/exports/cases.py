@@ -48,6 +48,7 @@ class Case:
     events: list[Record]
     responses: dict[str, int]
     fields: dict[str, str]
+    round_judgements: list[Record]
     round_marks: list[Record]
     round_events: list[Record]
     round_responses: dict[str, int]
@@ -60,6 +61,12 @@ class Case:
     @cached_property
     def choices(self) -> list[Record]:
         return [row for row in self.marks if row.mark == Mark.CHOSEN]
+
+    def said(self, *asked: str) -> list[Record]:
+        return [row for row in self.judgements if row.asked in asked]
+
+    def said_in_round(self, asked: str) -> list[Record]:
+        return [row for row in self.round_judgements if row.asked == asked]
 
     def saving(self, measures: list[str]) -> Saving:
         return plan_saving([self.catalogue.by_id[m] for m in measures], self.trial.home)
@@ -146,6 +153,7 @@ def cases_of(participants: Sequence[int]) -> Iterator[Case]:
                 judgements=judgements[trial.id],
                 marks=marks[trial.id],
                 events=events[trial.id],
+                round_judgements=shared(judgements),
                 round_marks=shared(marks),
                 round_events=shared(events),
                 responses={row.item: row.value for row in responses[trial.id]},

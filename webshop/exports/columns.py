@@ -39,6 +39,8 @@ class Table:
 
 
 YES_NO = "1 = yes; 0 = no"
+OPENED = "Whether its details were opened"
+WITH_SCRIPT = f"{YES_NO}. Empty where script did not run"
 TIME = "ISO 8601, UTC"
 PARTICIPANT_ID = Column("participant_id", "The participant", lambda c: c.participant.id)
 ROUND = Column(

@@ -18,7 +18,7 @@ from webshop.exports.columns import (
     Table,
 )
 from webshop.exports.homes import home_columns
-from webshop.exports.preferences import part_columns
+from webshop.exports.parts import part_columns
 from webshop.exports.questionnaires import (
     field_columns,
     item_columns,

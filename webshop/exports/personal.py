@@ -17,6 +17,7 @@ from webshop.models.participants import Address, Participant, Trial
 # These would give away the arm, or that someone else has used the address.
 FOR_THE_ORGANISER = (
     *("arm", "arm_number", "arm_order", "list_diversity", "list_obscurity", "mean_rank"),
+    *("like_baseline", "diversity_level", "people_source", "people_version"),
     *("excluded", "exclusion_reason", *FLAGS),
 )
 LEFT_OUT = "Left out here: which version you saw, and checks on the answers. Ask the organiser."

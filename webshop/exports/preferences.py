@@ -6,9 +6,8 @@ from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-from webshop.designs.schema import Design
 from webshop.exports.cases import Case, Record
-from webshop.exports.columns import PARTICIPANT_ID, TIME, YES_NO, Column, Table
+from webshop.exports.columns import OPENED, PARTICIPANT_ID, TIME, WITH_SCRIPT, YES_NO, Column, Table
 from webshop.exports.outcomes import SHOP_IDLE_SECONDS, script_ran, with_status
 from webshop.models.records import Status
 from webshop.recommenders.attributes import ATTRIBUTES
@@ -24,21 +23,9 @@ class Rating(NamedTuple):
     second: int | None
 
 
-def part_columns(design: Design) -> list[Column]:
-    return [column for part in COLUMNS if part in design.parts for column in COLUMNS[part]]
-
-
-def part_tables(design: Design) -> list[Table]:
-    return [TABLES[part] for part in TABLES if part in design.parts]
-
-
-def _rows(case: Case, *asked: Asked) -> list[Record]:
-    return [row for row in case.judgements if row.asked in asked]
-
-
 def _intake_rows(case: Case) -> list[Record] | None:
     """None until the intake is finished. Later weights were changed in the shop."""
-    rows = [r for r in _rows(case, *IN_THE_INTAKE) if r.asked != Asked.WEIGHT or r.page == 1]
+    rows = [r for r in case.said(*IN_THE_INTAKE) if r.asked != Asked.WEIGHT or r.page == 1]
     return rows if rows and case.trial.steps_done > case.trial.design.assigns_at else None
 
 
@@ -60,15 +47,15 @@ def _intake_measures(case: Case) -> int | None:
 
 
 def _weight(attribute: str, case: Case) -> int | None:
-    return {row.subject: row.value for row in _rows(case, Asked.WEIGHT)}.get(attribute)
+    return {row.subject: row.value for row in case.said(Asked.WEIGHT)}.get(attribute)
 
 
 def _ratings(case: Case) -> Iterator[Rating]:
     since, second = (
-        {row.subject: row.value for row in _rows(case, asked)}
+        {row.subject: row.value for row in case.said(asked)}
         for asked in (Asked.SINCE, Asked.SECOND_RATING)
     )
-    for row in _rows(case, Asked.RATING):
+    for row in case.said(Asked.RATING):
         yield Rating(row, since.get(row.subject), second.get(row.subject))
 
 
@@ -164,10 +151,8 @@ COLUMNS = {
                _implemented_difficulty, "Logits. Empty if none was reported done"),
     ],
 }
-OPENED = "Whether its details were opened"
-WITH_SCRIPT = f"{YES_NO}. Empty where script did not run"
 TABLES = {
-    "choices": Table("choice_sets", [PARTICIPANT_ID], lambda c: _rows(c, Asked.PICK), (
+    "choices": Table("choice_sets", [PARTICIPANT_ID], lambda c: c.said(Asked.PICK), (
         Column("set", "Which choice of the intake this was", lambda r: r.page, "1 = first"),
         Column("measure_id", "A measure in that set", lambda r: r.subject),
         Column("position", "Its place on the page", lambda r: r.position, "1 = top"),

@@ -17,7 +17,7 @@ from webshop.exports.columns import (
     Column,
     Table,
 )
-from webshop.exports.preferences import part_tables
+from webshop.exports.parts import part_tables
 from webshop.models.records import Barrier, Status
 
 
@@ -97,8 +97,9 @@ CHOICES = Table("choices", [PARTICIPANT_ID], lambda c: _on_scale(c, c.choices), 
     Column("highlighted", "Whether it was highlighted when the list was made",
            lambda r: r.measure_id in r.case.trial.highlighted, YES_NO),
     Column("saved_at", "When the pick reached the server", lambda r: r.row.at, TIME),
-    Column("list", "Which of the three lists it was in. Position is then its rank over all three",
-           _list, "easy; right; challenge. Empty in other layouts"),
+    Column("list", "Which of the three lists, or which row, it was in. Position is then its rank "
+           "over all of them", _list,
+           "easy; right; challenge; or a category. Empty in other layouts"),
     Column("carried_over", "Whether it came from the plan of the round before",
            lambda r: r.case.trial.round > 1 and r.row.at <= r.case.trial.assigned_at, YES_NO),
     Column("planned_for", "The day that the household set",

@@ -10,7 +10,7 @@ from webshop.designs.steps import (
     RateAgain,
 )
 from webshop.models.participants import Trial
-from webshop.recommenders import INTAKES
+from webshop.recommenders import INTAKES, rows
 from webshop.recommenders.intakes import Page, second_rating_page
 from webshop.recommenders.listing import MOOD, Asked, Listing, Profile
 
@@ -36,8 +36,11 @@ def open_page(trial: Trial, step: Judging, household: Profile) -> Page | None:
 
 def _browse_page(trial: Trial, household: Profile) -> Page | None:
     """In an order of its own, or a model would learn that what comes first is liked."""
-    offered = household.shuffled(sorted(trial.catalogue.by_id.keys() - household.skipped), "browse")
-    return Page((Asked.READ,), offered, 1) if offered and not household.pages(Asked.READ) else None
+    offered = sorted(trial.catalogue.by_id.keys() - household.skipped)
+    if not offered or household.pages(Asked.READ):
+        return None
+    dealt = rows.deal(household.shuffled(offered, "browse"), trial.catalogue)
+    return Page((Asked.READ,), rows.as_read(dealt), 1)
 
 
 def _feedback_page(trial: Trial, step: Feedback, household: Profile) -> Page | None:

@@ -5,7 +5,6 @@ from datetime import timedelta
 from sqlalchemy import ColumnElement, Select, delete, or_, select, update
 
 from webshop.designs.schema import Design
-from webshop.designs.steps import ComeBack
 from webshop.journey.contact import CORRECTION_TIME, given_before
 from webshop.models.address_uses import delete_old_uses, note_use
 from webshop.models.database import db, now, transaction
@@ -42,7 +41,7 @@ def _spent(study: Study) -> Select[int]:
 
     design, kept = study.design, address_kept_for(study.design)
     lately = now() - max(kept, CORRECTION_TIME)
-    wait = step.days if (step := design.step(ComeBack)) else 0
+    wait = design.come_back.days if design.come_back else 0
     own_mail = Mail.trial_id == Trial.id
     needed = [
         a_trial_has(own_mail, Mail.due_at.is_not(None)),

@@ -8,7 +8,6 @@ from email.utils import format_datetime
 from flask import render_template
 
 from webshop.catalogue.savings import plan_saving
-from webshop.designs.steps import ComeBack
 from webshop.language import gettext, later, speaking
 from webshop.mail.links import owners_key, public_host, site_link, site_url
 from webshop.models.database import now
@@ -47,7 +46,7 @@ def _compose(mail: Mail, recipient: str, settings: Settings) -> EmailMessage:
     token = trial.participant.token
     if mail.follow_up:
         link = site_link(settings, "follow_up.survey", token=mail.follow_up.token)
-    elif kind == MailKind.INVITATION and (step := trial.design.step(ComeBack)):
+    elif kind == MailKind.INVITATION and (step := trial.design.come_back):
         link = site_link(settings, "private.step", token=token, step_name=step.name)
     else:
         link = site_link(settings, "private.plan", token=token)

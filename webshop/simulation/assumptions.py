@@ -12,6 +12,7 @@ from webshop.simulation.effects import Effect, Paths, causes, outcomes
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 MOST_HOUSEHOLDS = 100_000
+NO_EFFECTS = "none set, so the arms' scores on the scales differ only by chance"
 
 
 class Assumptions(Struct, frozen=True):
@@ -23,13 +24,15 @@ class Assumptions(Struct, frozen=True):
     responds: Share = 0.6  # to the follow-up
     effects: tuple[Effect, ...] = ()
     consistency: Share = 0.0  # within subjects: the correlation of a trait between two trials
+    traits_matter: Share = 0.0  # the share of the variance of liking that personality explains
 
     def __str__(self) -> str:
         return (
             f"seed {self.seed}; drop-out {self.drop_out:g} a step; careless {self.careless:g}; "
             f"gives an address {self.gives_address:g}; answers the follow-up {self.responds:g}; "
             + f"consistency {self.consistency:g}; " * bool(self.consistency)
-            + f"effects: {', '.join(map(str, self.effects)) or 'none'}"
+            + f"traits explain {self.traits_matter:g} of liking; " * bool(self.traits_matter)
+            + f"effects: {', '.join(map(str, self.effects)) or NO_EFFECTS}"
         )
 
 

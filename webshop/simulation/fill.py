@@ -14,11 +14,15 @@ from webshop.models.spaces import current_space_id, stock
 from webshop.models.studies import Study
 from webshop.simulation.assumptions import Assumptions
 from webshop.simulation.respondent import Population, Respondent
-from webshop.simulation.stored import store_household
+from webshop.simulation.stored import StoredVisit, own_clocks
+from webshop.simulation.walk import Walk, finish, walk
 from webshop.studies.erase import erase_simulated
 from webshop.studies.lifecycle import locked, pin_latest, refuse_while_simulating
 
 RECRUITING_DAYS = 14
+COHORT, LARGE_COHORT = 50, 500
+RELEARN_AT = 1.5  # times as many households, so that all the training takes linear time
+ENDED = object()
 GRACE = timedelta(
     seconds=30
 )  # after which a simulation that was killed no longer counts as running
@@ -46,19 +50,52 @@ def simulate(name: str, assumptions: Assumptions, progress: Progress) -> None:
         study.simulation_json = msgspec.json.encode(Simulation(assumptions, study.seed)).decode()
         study.seed, study.simulating_until = assumptions.seed, now() + GRACE
         log(f"simulated {assumptions.households:,} households", name)
-    population = _population(study, assumptions)
-    # Long enough ago for every follow-up to lie in the past.
-    opened = now() - timedelta(study.design.follow_up.days + RECRUITING_DAYS + 3)
-    days = np.random.default_rng(assumptions.seed).beta(1.2, 2.5, assumptions.households)
     try:
-        for number, day in enumerate(np.sort(days) * RECRUITING_DAYS, 1):
-            person = Respondent(population, number)
-            store_household(study, person, opened + timedelta(day), follow_up=True)
-            progress(number, assumptions.households)
-            if number % 20 == 0:
-                _running_until(study, now() + GRACE)
+        with own_clocks():
+            _fill(study, assumptions, progress)
     finally:
         _running_until(study, None)
+
+
+def _fill(study: Study, assumptions: Assumptions, progress: Progress) -> None:
+    """In cohorts: all of one make their first visit, the models learn, and they come back."""
+    design, population, count = (
+        study.design,
+        _population(study, assumptions),
+        assumptions.households,
+    )
+    wait, cohort = (design.come_back.days, LARGE_COHORT) if design.come_back else (0, COHORT)
+    # Long enough ago for every follow-up to lie in the past.
+    opened = now() - timedelta(design.follow_up.days + wait + RECRUITING_DAYS + 3 + bool(wait))
+    days = np.sort(np.random.default_rng(assumptions.seed).beta(1.2, 2.5, count)) * RECRUITING_DAYS
+    learnt_from, done = 0, 0
+
+    def advance(paused: Walk) -> bool:
+        """To its next pause, if it has one."""
+        nonlocal done
+        if next(paused, ENDED) is not ENDED:
+            return True
+        progress(done := done + 1, count)
+        return False
+
+    for first in range(0, count, cohort):
+        numbers, waiting = range(first, min(first + cohort, count)), []
+        for n in numbers:
+            person = Respondent(population, n + 1)
+            paused = walk(StoredVisit(study, person, opened + timedelta(days[n])), person)
+            waiting += [paused] * advance(paused)
+            _still_running(study, n)
+        if design.follows_latest_scale and numbers.stop >= RELEARN_AT * learnt_from:
+            learnt_from = numbers.stop
+        for n, paused in enumerate(waiting):
+            advance(paused)
+            _still_running(study, n)
+
+
+def _still_running(study: Study, number: int) -> None:
+    if number % 20 == 0:
+        with own_clocks():
+            _running_until(study, now() + GRACE)
 
 
 def _population(study: Study, assumptions: Assumptions) -> Population:
@@ -94,4 +131,6 @@ def sample_household(preview: Study) -> Trial:
     eager = Assumptions(drop_out=0, careless=0, gives_address=0)
     person = Respondent(_population(preview, eager), number=0)
     person.fewest_chosen = 3
-    return store_household(preview, person, now(), follow_up=False)
+    with own_clocks():
+        finish(walk(visit := StoredVisit(preview, person, now()), person, follow_up=False))
+    return visit.trial

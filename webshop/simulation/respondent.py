@@ -1,5 +1,6 @@
 """How one simulated household answers and chooses. No database."""
 
+from collections.abc import Sequence
 from math import exp
 
 import numpy as np
@@ -32,6 +33,7 @@ LOADING = 0.75
 HARDSHIP = 0.1
 OPENS_DETAILS = 0.3
 CARELESS_NOISE = 10
+HOUSEMATES = (0.2, 0.6, 0.15, 0.05)  # the chance that none join, one, two or three
 MOST_PUSH = 50  # far past certainty, and short of an overflow
 
 
@@ -49,10 +51,12 @@ class Population:
 
 
 class Respondent:
-    def __init__(self, population: Population, number: int) -> None:
+    def __init__(self, population: Population, number: int, member: int = 0) -> None:
+        """`member` is 0 for whoever comes first from the household with that number."""
         self.assumptions = assumptions = population.assumptions
         self.scale = scale = population.stock.scale
-        self.number, self._fresh_starts = number, 0
+        self.number, self.member, self._fresh_starts = number, member, 0
+        self._population = population
         self.start_afresh()
         self.ability = self.rng.normal(scale.ability_mean, scale.ability_sd)
         self.fewest_chosen = 0
@@ -65,12 +69,20 @@ class Respondent:
         self._noise[:, self._paths.steady] = self._noise[0, self._paths.steady]
         self.tastes = None
         if has_tastes(population.design):
-            self.tastes = Tastes(population.stock.catalogue, self.rng)
+            own = self._state(None)[0]
+            traits = [own[scale.name] for scale in population.design.traits]
+            catalogue = population.stock.catalogue
+            self.tastes = Tastes(catalogue, self.rng, traits, assumptions.traits_matter)
+
+    def housemates(self) -> list["Respondent"]:
+        """Those who take up its invitation. Their tastes owe nothing to its own."""
+        count = self.rng.choice(len(HOUSEMATES), p=HOUSEMATES)
+        return [Respondent(self._population, self.number, n + 1) for n in range(count)]
 
     def start_afresh(self) -> None:
         """A new stream of luck. After a shop, that makes the rest the same in every arm."""
         self._fresh_starts += 1
-        key = [self.assumptions.seed, self.number]
+        key = [self.assumptions.seed, self.number, self.member]
         self.rng = np.random.default_rng(
             np.random.SeedSequence(key, spawn_key=[self._fresh_starts])
         )
@@ -96,15 +108,21 @@ class Respondent:
             return None
         return self.happens(0.5 if self.careless else self._chance(measure))
 
-    def reply(self, page: Page, arm: Arm, done: bool) -> Reply:
+    def reply(self, page: Page, arm: Arm | None, facts: Sequence[float]) -> Reply:
         assert self.tastes
-        push = min(self._state(arm)[1]["noise"], MOST_PUSH)
+        push = min(self._state(arm)[1].get("noise", 0), MOST_PUSH)
         noise = exp(push) * CARELESS_NOISE**self.careless
-        values = self.tastes.reply(page, self.rng, noise, [done])
-        if Asked.WEIGHT in page.asks:
+        values = self.tastes.reply(page, self.rng, noise, facts)
+        if page.asks[0] in (Asked.WEIGHT, Asked.MOOD, Asked.VARIED):
             return Reply(page, values)
+        if Asked.READ in page.asks:
+            return Reply(page, values, frozenset(m for (_, m), read in values.items() if read))
         chance = OPENS_DETAILS / len(page.subjects)
         return Reply(page, values, frozenset(m for m in page.subjects if self.happens(chance)))
+
+    def may_know(self, measure: str) -> float:
+        """What it could easily do, it has mostly heard of."""
+        return float(self._chance(measure) ** 0.5)
 
     def choose(self, nearest_first: list[str], arm: Arm, share: float = 1) -> list[str]:
         """More likely what is near where the list opens, what it is ready for, and what it likes.

@@ -1,15 +1,19 @@
 """A simulated visit through the real journey and its database, on a clock of its own."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from sqlalchemy import update
 
 from webshop.catalogue.home import HomeAnswers
 from webshop.designs.questionnaires import Questionnaire
-from webshop.designs.steps import AboutHome, Information, Preferences, Questions, RateAgain
+from webshop.designs.steps import AboutHome, ComeBack, Information, Judging, Questions, Together
 from webshop.journey.answer import answer_one, answer_questions
 from webshop.journey.browse import show_more, sort_table
 from webshop.journey.choose import save_form
+from webshop.journey.come_back import come_back
 from webshop.journey.describe_home import describe_home
 from webshop.journey.enrol import enrol
 from webshop.journey.events import Batch
@@ -17,7 +21,8 @@ from webshop.journey.follow_up import Account, answer_follow_up
 from webshop.journey.preferences import judge
 from webshop.journey.questionnaire import answer_questionnaire
 from webshop.journey.steps import read_information
-from webshop.journey.trials import trial_of
+from webshop.journey.together import go_on_together
+from webshop.journey.trials import trial_of, trials_of_round
 from webshop.models.database import db, now, simulated_time, transaction
 from webshop.models.judgements import Reply
 from webshop.models.outbox import Mail, MailKind
@@ -27,26 +32,36 @@ from webshop.models.records import Mark
 from webshop.models.studies import Study
 from webshop.recommenders.listing import Profile
 from webshop.simulation.respondent import Respondent
-from webshop.simulation.walk import arrival, walk
+from webshop.simulation.walk import arrival
 
 
-def store_household(study: Study, person: Respondent, start: datetime, *, follow_up: bool) -> Trial:
-    before = simulated_time.set(start)
+@contextmanager
+def own_clocks() -> Iterator[None]:
+    """Stored visits set the time, which must not outlast them."""
+    before = simulated_time.set(None)
     try:
-        walk(visit := _StoredVisit(study, person), person, follow_up=follow_up)
-        return visit.trial
+        yield
     finally:
         simulated_time.reset(before)
 
 
-class _StoredVisit:
-    def __init__(self, study: Study, person: Respondent) -> None:
-        came, key = arrival(study.design, person), f"simulated {study.id} {person.number}"
-        self.trial = enrol(study, key, came.device, came.contact, came.entry, simulated=True)
+class StoredVisit:
+    def __init__(
+        self, study: Study, person: Respondent, start: datetime, host: int | None = None
+    ) -> None:
+        self._now = start
+        self.wait(0)
+        came = arrival(study.design, person)
+        key, entry = (
+            f"simulated {study.id} {person.number} {person.member}",
+            replace(came.entry, host=host),
+        )
+        self.trial = enrol(study, key, came.device, came.contact, entry, simulated=True)
         self._first = self.trial
 
     def wait(self, seconds: float) -> None:
-        simulated_time.set(now() + timedelta(seconds=seconds))
+        self._now += timedelta(seconds=seconds)
+        simulated_time.set(self._now)
 
     def describe_home(self, step: AboutHome, home: HomeAnswers) -> None:
         describe_home(self.trial, step, home)
@@ -60,9 +75,22 @@ class _StoredVisit:
     def profile(self) -> Profile:
         return current_profile(self.trial)
 
-    def judge(self, step: Preferences | RateAgain, reply: Reply) -> None:
+    def judge(self, step: Judging, reply: Reply) -> None:
         judge(self.trial, step, reply)
         self._to_next_arm()
+
+    def turns(self) -> list[Trial]:
+        return trials_of_round(self.trial)
+
+    def come_back(self, step: ComeBack) -> None:
+        come_back(self.trial, step)
+
+    def invite(self, person: Respondent) -> "StoredVisit":
+        host = self.trial.participant
+        return StoredVisit(host.study, person, self._now, host.number)
+
+    def go_on_together(self, step: Together) -> None:
+        go_on_together(self.trial, step)
 
     def shop(self, chosen: list[str], batch: Batch, *, leaving: bool) -> None:
         save_form(self.trial, dict.fromkeys(chosen, Mark.CHOSEN), set(), batch, leaving=leaving)

@@ -17,11 +17,12 @@ from webshop.catalogue.scale import Scale
 from webshop.designs.procedure import FLAGS
 from webshop.designs.questionnaires import Questionnaire
 from webshop.designs.schema import Design
-from webshop.designs.steps import AboutHome, Information, Preferences, Questions, RateAgain
+from webshop.designs.steps import AboutHome, ComeBack, Information, Judging, Questions, Together
 from webshop.exports.cases import Case
 from webshop.journey.answer import place_on_scale
 from webshop.journey.assign import give_arm
 from webshop.journey.browse import sort_event
+from webshop.journey.entry import MOST_MEMBERS
 from webshop.journey.events import Batch
 from webshop.journey.follow_up import Account
 from webshop.journey.lists import add_batch, sort_list
@@ -34,7 +35,8 @@ from webshop.journey.steps import (
     next_arm_is_due,
     prepare_step,
 )
-from webshop.models.judgements import Reply
+from webshop.journey.together import share_list
+from webshop.models.judgements import Reply, asked_once
 from webshop.models.participants import Participant, Trial
 from webshop.models.plans import Answers, profile
 from webshop.models.records import Mark
@@ -42,7 +44,7 @@ from webshop.models.studies import Study
 from webshop.recommenders.intakes import done_by_now
 from webshop.recommenders.listing import Profile, Said, Stock
 from webshop.simulation.respondent import Population, Respondent
-from webshop.simulation.walk import arrival, walk
+from webshop.simulation.walk import arrival, finish, walk
 
 START = datetime(2000, 1, 1, tzinfo=UTC)
 
@@ -77,6 +79,7 @@ class _Trial:
     ability: float | None = None
     ability_se: float | None = None
     questions: list[str] = field(default_factory=list)
+    order: list[str] = field(default_factory=list)
     highlighted: list[str] = field(default_factory=list)
     lists: dict[str, list[str]] = field(default_factory=dict)
     judgements: list[SimpleNamespace] = field(default_factory=list)
@@ -90,7 +93,7 @@ class _Trial:
         also_done
     ) = None
     current_step, has_list, list_facts = Trial.current_step, Trial.has_list, Trial.list_facts
-    done_too = Trial.done_too
+    done_too, has_yet_to_come_back = Trial.done_too, Trial.has_yet_to_come_back
 
     @property
     def scale(self) -> Scale:
@@ -107,33 +110,52 @@ class UnstoredStudy:
     def __init__(self, population: Population) -> None:
         self.population = population
         design, seed = msgspec.json.encode(population.design).decode(), population.assumptions.seed
-        self.study = Study(design_json=design, seed=seed, assigned=0, turns={})
+        self.study = Study(design_json=design, seed=seed, enrolled=0, assigned=0, turns={})
 
     def household(self, number: int, arms: list[str] | None = None) -> list[Case]:
-        """A case for each trial of its first round. `arms` overrules the design's assignment."""
-        person = Respondent(self.population, number)
-        walk(visit := _UnstoredVisit(self, person, arms), person)
-        return visit.cases()
+        """A case for each trial of each member's first round.
+
+        `arms` overrules the design's assignment, and gives the same luck whoever came before.
+        """
+        if "together" not in self.population.design.kinds:
+            self.study.enrolled = number - 1
+        elif arms:
+            self.study.enrolled = (number - 1) * MOST_MEMBERS
+        person, members = Respondent(self.population, number), list[_UnstoredVisit]()
+        finish(walk(_UnstoredVisit(self, person, arms, members), person))
+        return [case for member in members for case in member.cases()]
 
 
 class _UnstoredVisit:
-    def __init__(self, site: UnstoredStudy, person: Respondent, arms: list[str] | None) -> None:
+    def __init__(
+        self,
+        site: UnstoredStudy,
+        person: Respondent,
+        arms: list[str] | None,
+        members: list["_UnstoredVisit"],
+    ) -> None:
+        start: datetime = members[0]._now if members else START
+        members.append(self)
+        site.study.enrolled += 1
+        self._site, self._members = site, members
         design, stock = site.population.design, site.population.stock
         came = arrival(design, person)
         self._participant = Participant(
             study=site.study,
-            id=person.number,
-            number=person.number,
+            id=site.study.enrolled,
+            number=site.study.enrolled,
+            household_id=person.number,
             simulated=True,
             device=came.device,
             external_id=came.entry.external_id,
             arms=arms or ([came.entry.arm] if came.entry.arm else []),
-            consented_at=START,
+            consented_at=start,
             **dict.fromkeys(FLAGS, False),
-            address_given_at=START if came.contact else None,
-            follow_up_consented_at=START if came.contact and came.contact.follow_up else None,
+            address_given_at=start if came.contact else None,
+            follow_up_consented_at=start if came.contact and came.contact.follow_up else None,
         )
-        self._now, self._given, self._account = START, Answers(), Account({})
+        self._now: datetime = start
+        self._given, self._account = Answers(), Account({})
         self._mail: SimpleNamespace | None = None
         self._follow_up: SimpleNamespace | None = None
         self._trials = [_Trial(self._participant, design, stock, stock.catalogue.reference_home)]
@@ -160,14 +182,32 @@ class _UnstoredVisit:
         self._complete(step.name)
 
     def profile(self) -> Profile:
-        said = (Said(j.asked, j.page, j.subject, j.value) for j in self._trials[-1].judgements)
-        return profile(self.trial, self._given, tuple(said))
+        first, own = self._trials[0], self._trials[-1]
+        shared = asked_once(own.design) if own is not first else ()
+        rows = [j for j in first.judgements if j.asked in shared] + own.judgements
+        said = tuple(Said(j.asked, j.page, j.subject, j.value) for j in rows)
+        return profile(self.trial, self._given, said, first.responses)
 
-    def judge(self, step: Preferences | RateAgain, reply: Reply) -> None:
+    def judge(self, step: Judging, reply: Reply) -> None:
         self._trials[-1].judgements += [SimpleNamespace(**row) for row in reply.rows(self._now)]
         self.trial.done_too |= done_by_now(reply.said, self.trial.stock)
         if not open_page(self.trial, step, self.profile()):
             self._complete(step.name)
+
+    def turns(self) -> list[Trial]:
+        return cast(list[Trial], self._trials)
+
+    def come_back(self, step: ComeBack) -> None:
+        self._complete(step.name)
+
+    def invite(self, person: Respondent) -> "_UnstoredVisit":
+        return _UnstoredVisit(self._site, person, self._participant.arms, self._members)
+
+    def go_on_together(self, step: Together) -> None:
+        profiles = {id(each.trial): each.profile for each in self._members}
+        trials = [each.trial for each in self._members]
+        share_list(self.trial, step, trials, lambda trial: profiles[id(trial)]())
+        self._complete(step.name)
 
     def show_more(self) -> None:
         own, before = self._trials[-1], len(self.trial.order)
@@ -259,6 +299,7 @@ class _UnstoredVisit:
                 events=trial.events,
                 responses=trial.responses,
                 fields=trial.fields,
+                round_judgements=[row for each in trials for row in each.judgements],
                 round_marks=[mark for each in trials for mark in each.marks],
                 round_events=[event for each in trials for event in each.events],
                 round_responses={k: v for each in trials for k, v in each.responses.items()},

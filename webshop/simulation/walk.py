@@ -1,5 +1,6 @@
 """One simulated household's way through a design, in the database or in memory."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Protocol
@@ -7,7 +8,15 @@ from typing import Protocol
 from webshop.catalogue.home import HomeAnswers
 from webshop.designs.questionnaires import Questionnaire
 from webshop.designs.schema import Design
-from webshop.designs.steps import AboutHome, Information, Preferences, Questions, RateAgain, Shop
+from webshop.designs.steps import (
+    AboutHome,
+    ComeBack,
+    Information,
+    Judging,
+    Questions,
+    Shop,
+    Together,
+)
 from webshop.journey.contact import Contact
 from webshop.journey.entry import Entry
 from webshop.journey.events import Batch, ScriptEvent
@@ -17,11 +26,14 @@ from webshop.models.judgements import Reply
 from webshop.models.participants import Trial
 from webshop.models.plans import Answers
 from webshop.models.records import Barrier, Status
-from webshop.recommenders.listing import Profile
+from webshop.recommenders.intakes import Page
+from webshop.recommenders.listing import Asked, Profile
 from webshop.simulation.respondent import OPENS_DETAILS, Respondent
 
 NOT_DONE = [Status.INTEND, Status.INTEND, Status.DROPPED, Status.PARTLY]
 WANTS_MORE, SORTS = 0.5, 0.7
+WAITING_SECONDS = 600  # for the other members
+Walk = Iterator[None]
 Plans = dict[str | None, list[str]]  # what was chosen in each arm
 
 
@@ -42,7 +54,11 @@ class Visit(Protocol):
     def answer_one(self, measure: str, answer: bool | None) -> None: ...
     def answer_questions(self, step: Questions, given: Answers) -> None: ...
     def profile(self) -> Profile: ...
-    def judge(self, step: Preferences | RateAgain, reply: Reply) -> None: ...
+    def judge(self, step: Judging, reply: Reply) -> None: ...
+    def turns(self) -> list[Trial]: ...
+    def come_back(self, step: ComeBack) -> None: ...
+    def invite(self, person: Respondent) -> "Visit": ...
+    def go_on_together(self, step: Together) -> None: ...
     def shop(self, chosen: list[str], batch: Batch, *, leaving: bool) -> None: ...
     def show_more(self) -> None: ...
     def sort_table(self, column: str) -> None: ...
@@ -57,19 +73,35 @@ class Visit(Protocol):
 def arrival(design: Design, person: Respondent) -> Arrival:
     contact = None
     if design.asks_address and person.happens(person.assumptions.gives_address):
-        contact = Contact(f"household{person.number}@simulated.invalid", design.follow_up.by_mail)
+        name = f"household{person.number}" + f"-{person.member}" * bool(person.member)
+        contact = Contact(f"{name}@simulated.invalid", design.follow_up.by_mail)
     preset = design.assignment.method in ("link", "list")
     arm = person.pick([each.name for each in design.arms]) if preset else None
     entry = Entry(f"SIMULATED{person.number}" if design.has_ids else None, arm)
     return Arrival(person.pick(["phone", "phone", "desktop"]), contact, entry)
 
 
-def walk(visit: Visit, person: Respondent, *, follow_up: bool = True) -> None:
+def walk(visit: Visit, person: Respondent, *, follow_up: bool = True) -> Walk:
+    """It pauses before a second visit, and where it waits for whoever invited it."""
     plans: Plans = {}
-    while visit.trial.current_step and not person.happens(person.assumptions.drop_out):
+    others: list[Walk] = []
+    while (step := visit.trial.current_step) and not person.happens(person.assumptions.drop_out):
+        if isinstance(step, Together) and not person.member:
+            others = [walk(visit.invite(p), p, follow_up=follow_up) for p in person.housemates()]
+            for other in others:
+                next(other, None)
+        elif isinstance(step, ComeBack | Together):
+            yield
         _take_step(visit, person, plans)
-    if follow_up and visit.trial.design.arms:
+    for other in others:
+        finish(other)
+    if follow_up and visit.trial.design.arms and not visit.trial.has_yet_to_come_back:
         _follow_up(visit, person, plans)
+
+
+def finish(paused: Walk) -> None:
+    for _ in paused:
+        pass
 
 
 def _take_step(visit: Visit, person: Respondent, plans: Plans) -> None:
@@ -86,14 +118,12 @@ def _take_step(visit: Visit, person: Respondent, plans: Plans) -> None:
         case Questions():
             visit.wait(person.seconds(4 * len(trial.questions)))
             visit.answer_questions(step, {m: person.answer(m) for m in trial.questions})
-        case Preferences() | RateAgain():
-            assert arm
-            while visit.trial is trial and trial.current_step == step:
-                household = visit.profile()
-                page = open_page(trial, step, household)
-                assert page
-                visit.wait(person.seconds(3 * len(page.asks) + 1.5 * len(page.subjects)))
-                visit.judge(step, person.reply(page, arm, page.subjects[0] in household.done))
+        case ComeBack():
+            visit.wait(timedelta(step.days).total_seconds() + person.seconds(40_000))
+            visit.come_back(step)
+        case Together():
+            visit.wait(WAITING_SECONDS)
+            visit.go_on_together(step)
         case Shop():
             plans[trial.arm] = _shop(visit, person)
             person.start_afresh()
@@ -107,6 +137,22 @@ def _take_step(visit: Visit, person: Respondent, plans: Plans) -> None:
         case Information():
             visit.wait(person.seconds(15))
             visit.read(step)
+        case _:
+            while step and visit.trial is trial and trial.current_step == step:
+                household = visit.profile()
+                page = open_page(trial, step, household)
+                assert page
+                visit.wait(person.seconds(3 * len(page.asks) + 1.5 * len(page.subjects)))
+                visit.judge(step, person.reply(page, arm, _facts(visit, person, page, household)))
+
+
+def _facts(visit: Visit, person: Respondent, page: Page, household: Profile) -> list[float]:
+    """What a reply to that page needs besides taste."""
+    if Asked.VARIED in page.asks:
+        varied = {str(each.position): each.list_facts.diversity for each in visit.turns()}
+        return [varied[turn] or 0 for turn in page.subjects]
+    measure = page.subjects[0]
+    return [person.may_know(measure) if Asked.KNEW in page.asks else measure in household.done]
 
 
 def _shop(visit: Visit, person: Respondent) -> list[str]:

@@ -23,6 +23,12 @@ ABOUT = {
     "choices": "Learning tastes from ten choices against 15 ratings, within subjects.",
     "rating-support": "Rating unaided, with tags or with exemplars, and then rating again.",
     "challenge": "Three lists with and without a match score: are harder measures chosen?",
+    "segments": "Rows ordered by popularity, a questionnaire, reading or both, on a second visit.",
+    "personality": "Three levels of diversity within subjects, with the Big Five as moderators.",
+    "neighbours": "Advice from those with a like personality, against those with like answers.",
+    "serendipity": "A random walk against random advice: what is both liked and new?",
+    "together": "One list for a household's members: by mean, least misery or conflict style.",
+    "mood": "A list with and without regard to mood, and how its measures feel.",
     "calibration": "Many questions and no advice, to calibrate the scale.",
 }
 

@@ -1,26 +1,36 @@
 """A household's own pages. Each is served twice: to its cookie, and behind its private link."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, get_args
 
 from flask import Blueprint, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from webshop.designs.questionnaires import Questionnaire
-from webshop.designs.steps import AboutHome, Information, Preferences, Questions, RateAgain, Shop
+from webshop.designs.steps import (
+    AboutHome,
+    ComeBack,
+    Information,
+    Judging,
+    Questions,
+    Shop,
+    Together,
+)
 from webshop.journey.trials import trial_for_token
 from webshop.language import _
 from webshop.models.participants import Trial
 from webshop.views.audience import address_household
 from webshop.views.errors import message_page
 from webshop.views.visit import mail, own_data, plan
+from webshop.views.visit.come_back import come_back_page
 from webshop.views.visit.home import home_page
+from webshop.views.visit.judging import judging_page
 from webshop.views.visit.one_list import one_list_page
-from webshop.views.visit.preferences import preferences_page
 from webshop.views.visit.questionnaire import information_page, questionnaire_page
 from webshop.views.visit.questions import questions_page
 from webshop.views.visit.shelf import save_batch
 from webshop.views.visit.three_lists import three_lists_page
+from webshop.views.visit.together import together_page
 from webshop.views.whereabouts import onward, own_trial, visit_url
 
 Page = Callable[..., ResponseReturnValue]
@@ -29,6 +39,7 @@ LAYOUTS: dict[str, Page] = {
     "three-lists": three_lists_page,
     "batches": one_list_page,
     "table": one_list_page,
+    "rows": one_list_page,
 }
 
 
@@ -39,9 +50,10 @@ def shop_page(trial: Trial, step: Shop) -> ResponseReturnValue:
 STEP_PAGES: dict[type, Page] = {
     AboutHome: home_page,
     Questions: questions_page,
-    Preferences: preferences_page,
+    **dict.fromkeys(get_args(Judging), judging_page),
+    ComeBack: come_back_page,
+    Together: together_page,
     Shop: shop_page,
-    RateAgain: preferences_page,
     Questionnaire: questionnaire_page,
     Information: information_page,
 }

@@ -1,4 +1,4 @@
-"""The shop laid out as one list: whole, a batch at a time, or as a table to sort."""
+"""The shop laid out as one list: whole, a batch at a time, in rows, or as a table to sort."""
 
 from flask import abort, g, redirect
 from flask.typing import ResponseReturnValue
@@ -13,7 +13,7 @@ from webshop.models.records import Mark
 from webshop.recommenders.attributes import ATTRIBUTES
 from webshop.views.forms import Form
 from webshop.views.visit.cards import cards
-from webshop.views.visit.preferences import read_weights
+from webshop.views.visit.replies import read_weights
 from webshop.views.visit.shelf import basket, once_ticked, sent_batch, shown_marks
 from webshop.views.whereabouts import onward, visit_url
 
@@ -41,13 +41,13 @@ def one_list_page(trial: Trial, step: Shop) -> ResponseReturnValue:
         already = {measure for measure, mark in marked.items() if mark == Mark.ALREADY_DONE}
         ever_ticked = added | already
     return form.page(
-        "household/table.html" if arm.layout == "table" else "household/shop.html",
+        f"household/{arm.layout if arm.layout in ('table', 'rows') else 'shop'}.html",
         trial=trial,
         step=step,
         home=trial.home,
         order_name=say(arm.order_name) if step.show_order_name else "",
         measures=catalogue.by_id,
-        cards=cards(trial, "h2"),
+        cards=cards(trial, "h3" if arm.layout == "rows" else "h2"),
         skipped=skipped_measures(trial),
         added=added,
         already=already,
