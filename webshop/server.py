@@ -24,8 +24,8 @@ from webshop.mail.links import site_link
 from webshop.mail.outage import end_pause
 from webshop.models.database import db, transaction
 from webshop.models.site import SERVED_SMTP, SERVED_URL, set_site_value
+from webshop.models.studies import all_studies
 from webshop.settings import Settings, is_loopback
-from webshop.studies.lifecycle import all_studies
 from webshop.studies.versions import latest_scale
 
 THREADS_A_WORKER = 4

@@ -16,11 +16,11 @@ from webshop.jobs.scheduler import start_scheduler
 from webshop.models.database import db, now, transaction
 from webshop.models.participants import Household, Participant, Trial
 from webshop.models.records import Answer, Event, FollowUp
-from webshop.models.studies import study_named
+from webshop.models.studies import all_studies, study_named
 from webshop.studies.attempts import claim_if_due, last_attempt
 from webshop.studies.fitting import learn_screened
 from webshop.studies.intake import intake_answers
-from webshop.studies.lifecycle import all_studies, close_study
+from webshop.studies.lifecycle import close_study
 
 IDS = list(sim.CATALOGUE.by_id)
 REAL = sim.honest(50, sim.START, np.random.default_rng(0))

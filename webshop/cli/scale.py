@@ -60,8 +60,8 @@ def import_(file: Path, ability_mean: float, ability_sd: float, sheet: str | Non
 @scale.command("list")
 def list_() -> None:
     """Print each version, and the studies that use it."""
+    from webshop.models.studies import all_studies
     from webshop.studies.attempts import last_attempt
-    from webshop.studies.lifecycle import all_studies
     from webshop.studies.versions import all_scales
 
     open_instance()

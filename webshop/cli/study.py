@@ -65,7 +65,7 @@ def create(design: str, name: str | None, opened: bool) -> None:
         click.echo(f"'{created.name}' is open at /s/{created.name}")
     else:
         click.echo(f"'{created.name}' is a draft. Open it with: wattnext study open {created.name}")
-    _note_space(created.name)
+    _note_models(created.name)
     _warn_of_model(created.name)
 
 
@@ -81,6 +81,7 @@ def update(name: str, file: Path) -> None:
     open_instance()
     change_design(name, design)
     click.echo(f"'{name}' has the design in {file.name}")
+    _note_models(name)
     _warn_of_model(name)
 
 
@@ -92,7 +93,27 @@ def open_(name: str) -> None:
 
     open_instance()
     click.echo(f"'{open_study(name).name}' is open at /s/{name}")
-    _note_space(name)
+    _note_models(name)
+
+
+@study.command()
+@click.argument("name")
+def models(name: str) -> None:
+    """Say whether each of a study's models has enough data, and what it needs."""
+    open_instance()
+    click.echo("\n".join(_model_notes(name)) or f"No arm of '{name}' has a model that learns.")
+
+
+@study.command()
+@click.argument("name")
+def train(name: str) -> None:
+    """Let an open study's rankers learn from the site's households now."""
+    from webshop.studies.lifecycle import find_study
+    from webshop.studies.train_people import train_now
+
+    open_instance()
+    train_now(find_study(name))
+    _note_models(name)
 
 
 @study.command()
@@ -189,7 +210,7 @@ def organiser(
 @study.command("list")
 def list_() -> None:
     """Print each study, with how many have consented and been assigned."""
-    from webshop.studies.lifecycle import all_studies
+    from webshop.models.studies import all_studies
 
     open_instance()
     for each in all_studies():
@@ -198,12 +219,19 @@ def list_() -> None:
         )
 
 
-def _note_space(name: str) -> None:
+def _note_models(name: str) -> None:
+    for note in _model_notes(name):
+        click.echo(note)
+
+
+def _model_notes(name: str) -> list[str]:
     from webshop.exports.about import space_notes
     from webshop.studies.lifecycle import find_study
+    from webshop.studies.readiness import readiness, when_it_learns
 
-    for note in space_notes(find_study(name)):
-        click.echo(note)
+    found = find_study(name)
+    rankers = [f"Ranker {each.ranker}: {each.words}" for each in readiness(found)]
+    return [*space_notes(found), *rankers, *([when_it_learns(found)] if rankers else [])]
 
 
 def _warn_of_model(name: str) -> None:

@@ -6,6 +6,7 @@ from importlib.metadata import version
 from sqlalchemy import func, select
 
 from webshop.exports.cases import scale_versions
+from webshop.exports.people_models import people_notes
 from webshop.models.database import db, now
 from webshop.models.participants import Participant, Trial
 from webshop.models.spaces import SpaceVersion, current_space_id
@@ -34,7 +35,11 @@ def about(study: Study) -> str:
             f"Scale version {scale_id}, of catalogue version {scale.catalogue_id}: {state}. "
             f"Made {scale.created_at:%Y-%m-%d}. Origin: {scale.origin}"
         )
-    return "\n".join(lines + space_notes(study)) + "\n"
+    return "\n".join(lines + model_notes(study)) + "\n"
+
+
+def model_notes(study: Study) -> list[str]:
+    return space_notes(study) + people_notes(study)
 
 
 def space_notes(study: Study) -> list[str]:

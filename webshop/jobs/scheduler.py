@@ -13,7 +13,7 @@ from sqlalchemy.exc import OperationalError
 from webshop.backup.automatic import delete_old_backups
 from webshop.errors import UserError
 from webshop.jobs.background import delete_old_results
-from webshop.jobs.learning import recalibrate_if_due
+from webshop.jobs.learning import recalibrate_if_due, train_people_if_due
 from webshop.jobs.ticks import TICK, start_ticking
 from webshop.journey.arrivals import store_arrivals
 from webshop.journey.retention import erase_spent_addresses
@@ -53,6 +53,7 @@ def start_scheduler(app: Flask, settings: Settings) -> BackgroundScheduler:
     chores: dict[Callable[[], None], timedelta] = {
         store_arrivals: TICK,
         partial(recalibrate_if_due, app, settings): LEARNING_TICK,
+        partial(train_people_if_due, app, settings): TIDY_TICK,
         partial(check_connection, settings): CONNECTION_TICK,
         log_troubles: TIDY_TICK,
         erase_spent_addresses: TIDY_TICK,

@@ -145,4 +145,20 @@ class TrainSpace(Work, frozen=True):
         return train_space(Evidence.unpack(sys.stdin.buffer.read()) if self.file_name else None)
 
 
-Task = Analyse | Export | Simulate | PlanSize | Recalibrate | Evaluate | TrainSpace
+class TrainPeople(Work, frozen=True):
+    study: str
+
+    @property
+    def title(self) -> str:
+        return f"Training the rankers of {self.study}"
+
+    def run(self, _progress: Progress, _result: Path) -> str:
+        from webshop.studies.lifecycle import find_study
+        from webshop.studies.readiness import readiness
+        from webshop.studies.train_people import train_now
+
+        train_now(study := find_study(self.study))
+        return " ".join(f"{each.ranker}: {each.words}" for each in readiness(study))
+
+
+Task = Analyse | Export | Simulate | PlanSize | Recalibrate | Evaluate | TrainSpace | TrainPeople

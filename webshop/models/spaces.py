@@ -13,7 +13,6 @@ from webshop.models.people import PeopleVersion
 from webshop.models.site import set_site_value, site_value
 from webshop.models.studies import Study, materials
 from webshop.recommenders.listing import Stock
-from webshop.recommenders.people import People
 from webshop.recommenders.space import Learnt
 
 CHOSEN = "space"  # a site value
@@ -64,6 +63,5 @@ def _stock(_database: object, scale_id: int, space_id: int | None, people_id: in
         content = db.session.get_one(SpaceVersion, space_id).content
         learnt = msgspec.json.decode(content, type=Learnt)
     if people_id:
-        content = db.session.get_one(PeopleVersion, people_id).content
-        people = msgspec.json.decode(content, type=People)
+        people = db.session.get_one(PeopleVersion, people_id).people
     return Stock(pinned.catalogue, pinned.scale, learnt, people)

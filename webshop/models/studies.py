@@ -123,6 +123,10 @@ def materials(scale_id: int) -> Materials:
     return _materials(db.engine, scale_id)
 
 
+def all_studies() -> list[Study]:
+    return list(db.session.scalars(select(Study).filter_by(preview_of=None).order_by(Study.id)))
+
+
 def study_named(name: str) -> Study | None:
     return db.session.scalar(_NAMED, {"name": name})
 

@@ -7,6 +7,9 @@ from webshop.recommenders import (
     difficulty,
     expected_saving,
     group,
+    like_minded,
+    mood,
+    opened,
     random_walk,
     taste,
     utility,
@@ -58,6 +61,36 @@ RANKERS = {
         random_walk.by_random_walk,
         needs=("space",),
         reads=("ratings",),
+    ),
+    "most-opened": Ranker("Most opened first", opened.most_opened, ("people", "space")),
+    "segment-popular": Ranker(
+        "Categories by what the household's segment opened, and within them most opened first",
+        opened.by_segment,
+        ("people", "space", "traits"),
+    ),
+    "bpr": Ranker(
+        "By Bayesian personalised ranking of what was opened",
+        opened.by_bpr,
+        ("people", "space", "browse"),
+    ),
+    "hybrid": Ranker(
+        "By Bayesian personalised ranking of what was opened, together with traits",
+        opened.by_hybrid,
+        ("people", "space", "browse", "traits"),
+    ),
+    "personality-neighbours": Ranker(
+        "By what households with a like personality liked",
+        like_minded.by_personality,
+        ("people", "space", "traits"),
+    ),
+    "answer-neighbours": Ranker(
+        "By what households with like answers liked", like_minded.by_answers, ("people", "space")
+    ),
+    "mood": Ranker(
+        "Best liked first, with the household's mood as context",
+        mood.in_this_mood,
+        ("people", "space", "mood"),
+        reads=("choices", "ratings"),
     ),
     "group-average": _for_all("By the members' mean liking", group.average),
     "group-least-misery": _for_all(

@@ -70,6 +70,11 @@ class Profile:
         return list(found.values())
 
     @property
+    def answers(self) -> dict[str, float]:
+        """1 for what it does, and 0 for what it does not."""
+        return dict.fromkeys(self.not_done, 0.0) | dict.fromkeys(self.done, 1.0)
+
+    @property
     def ratings(self) -> dict[str, int]:
         return {m: value for page in self.pages(Asked.RATING) for m, value in page.items() if value}
 

@@ -28,7 +28,7 @@ def liking(profile: Profile, space: Space) -> dict[str, float]:
 def vector(profile: Profile, space: Space) -> Floats:
     """Each rating or choice is one Newton step, so that later ones move it less."""
     vectors, usual = space.model.vectors, POPULARITY * space.model.threshold
-    does = dict.fromkeys(profile.not_done, 0.0) | dict.fromkeys(profile.done, 1.0)
+    does = profile.answers
     taste: Floats = space.model.tastes(np.array([[does.get(m, np.nan) for m in space.measures]]))[0]
     precision = np.eye(len(taste))
     for row, rating in _ratings(profile, space).items():

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from webshop.catalogue import Catalogue
 from webshop.catalogue.carrying import can_carry, moved, reworded
 from webshop.catalogue.changes import listed
-from webshop.models.studies import ScaleVersion
-from webshop.studies.lifecycle import all_studies
+from webshop.models.studies import ScaleVersion, all_studies
 from webshop.studies.versions import STARTING, base_scale
 
 

@@ -11,9 +11,8 @@ from webshop.catalogue.scale import Scale
 from webshop.models.database import db
 from webshop.models.participants import Participant, Trial, home_of
 from webshop.models.records import Choice, FollowUp, Mark, Report, Status
-from webshop.models.studies import materials
+from webshop.models.studies import all_studies, materials
 from webshop.recommenders.prospects import FOLLOW_THROUGH, feasibility
-from webshop.studies.lifecycle import all_studies
 
 ENOUGH_REPORTS = 30
 # However many say "all done" or "all dropped", a rate stays within these times the assumed.

@@ -12,8 +12,7 @@ from webshop.catalogue import Catalogue
 from webshop.models.database import db
 from webshop.models.participants import Participant, Trial
 from webshop.models.records import Answer, Event
-from webshop.models.studies import Study, materials
-from webshop.studies.lifecycle import all_studies
+from webshop.models.studies import Study, all_studies, materials
 
 FEWEST_SECONDS_A_QUESTION = 1.0
 

@@ -14,8 +14,9 @@ from webshop.models.participants import Invitation
 from webshop.models.scrub import scrub
 from webshop.models.site import FRONT_STUDY, ORGANISER, lock_site, set_site_value, site_value
 from webshop.models.spaces import latest_space_for
-from webshop.models.studies import Study, materials, study_named
+from webshop.models.studies import Study, all_studies, materials, study_named
 from webshop.studies.erase import erase_study
+from webshop.studies.train_people import train_people
 from webshop.studies.versions import latest_scale
 
 # These say nothing about what the data mean.
@@ -29,11 +30,12 @@ STILL_EDITABLE = (
 
 
 def create_study(design: Design, name: str, *, opened: bool = False) -> Study:
+    learns = opened and "people" in design.parts  # and so must be trained first
     with transaction():
         lock_site()
-        study = add_study(design, name, opened=opened)
-        log("created and opened it" if opened else "created it", name)
-        return study
+        study = add_study(design, name, opened=opened and not learns)
+        log("created and opened it" if study.opened_at else "created it", name)
+    return open_study(name) if learns else study
 
 
 def add_study(design: Design, name: str, *, opened: bool) -> Study:
@@ -118,7 +120,13 @@ def _check_listed_arms(study: Study, design: Design) -> None:
 
 
 def open_study(name: str) -> Study:
-    """Admit households. A draft gets the latest catalogue, scale and space, and is frozen."""
+    """Admit households. A draft gets the latest catalogue, scale and models, and is frozen."""
+    with transaction():
+        study = locked(name)
+        if is_draft := study.state == "draft":
+            pin_latest(study, study.design)
+    if is_draft:  # before the door opens, so that the first household has what the others get
+        train_people(study)
     with transaction():
         study = locked(name)
         if study.simulated:
@@ -206,7 +214,3 @@ def find_study(name: str) -> Study:
         return study
     names = ", ".join(study.name for study in all_studies())
     raise UserError(f"There is no study named '{name}'. This site has: {names}.")
-
-
-def all_studies() -> list[Study]:
-    return list(db.session.scalars(select(Study).filter_by(preview_of=None).order_by(Study.id)))

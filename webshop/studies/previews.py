@@ -11,9 +11,11 @@ from webshop.designs.steps import CompareLists
 from webshop.errors import UserError
 from webshop.journey.entry import PREVIEW_LIFETIME
 from webshop.models.database import db, now, transaction
+from webshop.models.people import current_people
 from webshop.models.studies import Logo, Study
 from webshop.studies.erase import erase_study
 from webshop.studies.lifecycle import find_study, pin_latest
+from webshop.studies.train_people import train_people
 
 
 def start_preview(name: str, arm: str | None) -> Study:
@@ -45,6 +47,10 @@ def start_preview(name: str, arm: str | None) -> Study:
             db.session.add(
                 Logo(study_id=preview.id, media_type=logo.media_type, content=logo.content)
             )
+        if version := current_people(study) if study.opened_at and not study.simulated else None:
+            db.session.add(version.copy_for(preview))
+    if not version:
+        train_people(preview)
     return preview
 
 

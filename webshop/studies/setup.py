@@ -11,8 +11,8 @@ from webshop.errors import UserError
 from webshop.models.database import transaction
 from webshop.models.desk import log
 from webshop.models.site import FRONT_STUDY, ORGANISER, set_site_value, site_value
-from webshop.models.studies import study_named
-from webshop.studies.lifecycle import add_study, all_studies
+from webshop.models.studies import all_studies, study_named
+from webshop.studies.lifecycle import add_study
 from webshop.studies.organiser import checked_organiser
 
 Purpose = Literal["research", "advice"]

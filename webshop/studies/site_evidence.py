@@ -2,22 +2,23 @@
 
 from collections.abc import Iterable, Iterator
 from enum import IntEnum, auto
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Executable, select
+from sqlalchemy import ColumnElement, Executable, select
 
 from rasch import Responses
 from webshop.catalogue import Catalogue
 from webshop.models.database import db
 from webshop.models.participants import Participant, Trial
 from webshop.models.records import Answer, Choice, Event, Judgement, Mark
+from webshop.models.studies import all_studies
 from webshop.recommenders.listing import Asked
 from webshop.recommenders.taste import MIDDLE_RATING
 from webshop.studies.evidence import Evidence
 from webshop.studies.intake import same_questions
-from webshop.studies.lifecycle import all_studies
 
 Signs = NDArray[np.uint8]  # households x measures, of Sign; 0 where there is none
 
@@ -43,29 +44,35 @@ MARKS = {
 }
 
 
-class _Trial(NamedTuple):
+class Teacher(NamedTuple):
     row: int
     questions: dict[str, int]  # the columns of those whose answers count
     left_the_shop: bool
+    study: int
+
+
+Found = Iterable[tuple[Teacher, str, Sign]]
 
 
 def site_evidence(catalogue: Catalogue) -> Evidence:
-    trials = _trials(catalogue)
+    trials = teachers(catalogue, Participant.teaches_the_scale(all_studies()))
+    answered = signs_of(from_answers(trials), trials, catalogue)
+    said = signs_of(chain(from_intakes(trials), from_the_shop(trials)), trials, catalogue)
+    return evidence_from(tuple(catalogue.by_id), answered, np.maximum(answered, said))
+
+
+def signs_of(found: Found, trials: dict[int, Teacher], catalogue: Catalogue) -> Signs:
     columns = {measure: n for n, measure in enumerate(catalogue.by_id)}
-    households = len({trial.row for trial in trials.values()})
-    signs = np.zeros((households, len(columns)), np.uint8)
+    signs = np.zeros((households_in(trials), len(columns)), np.uint8)
+    cells = signs.data  # several times as fast as the array, one cell at a time
+    for trial, measure, sign in found:
+        if measure in columns and sign > cells[trial.row, columns[measure]]:
+            cells[trial.row, columns[measure]] = sign
+    return signs
 
-    def note(found: Iterable[tuple[_Trial, str, Sign]]) -> None:
-        cells = signs.data  # several times as fast as the array, one cell at a time
-        for trial, measure, sign in found:
-            if measure in columns and sign > cells[trial.row, columns[measure]]:
-                cells[trial.row, columns[measure]] = sign
 
-    note(_answers(trials))
-    answered = signs.copy()
-    note(_judgements(trials))
-    note(_in_the_shop(trials))
-    return evidence_from(tuple(columns), answered, signs)
+def households_in(trials: dict[int, Teacher]) -> int:
+    return len({trial.row for trial in trials.values()})
 
 
 def evidence_from(measures: tuple[str, ...], answered: Signs, signs: Signs) -> Evidence:
@@ -74,7 +81,7 @@ def evidence_from(measures: tuple[str, ...], answered: Signs, signs: Signs) -> E
     return Evidence(answers, said)
 
 
-def _trials(catalogue: Catalogue) -> dict[int, _Trial]:
+def teachers(catalogue: Catalogue, who: ColumnElement[bool]) -> dict[int, Teacher]:
     """First rounds only: a later one comes after advice, and offers only what is left."""
     studies = all_studies()
     designs = {study.id: study.design for study in studies}
@@ -83,7 +90,7 @@ def _trials(catalogue: Catalogue) -> dict[int, _Trial]:
         select(Trial.id, Trial.scale_id, Trial.steps_done)
         .add_columns(Participant.household_id, Participant.study_id)
         .join(Trial.participant)
-        .where(Trial.round == 1, Participant.teaches_the_scale(studies))
+        .where(Trial.round == 1, who)
         .order_by(Trial.id)
     )
     rows: dict[int, int] = {}
@@ -92,43 +99,44 @@ def _trials(catalogue: Catalogue) -> dict[int, _Trial]:
     for trial, scale, steps_done, household, study in _stream(real):
         if scale not in questions:
             questions[scale] = same_questions(scale, catalogue)
-        trials[trial] = _Trial(
+        trials[trial] = Teacher(
             rows.setdefault(household, len(rows)),
             {} if designs[study].questions.adaptive else questions[scale],
             steps_done > shops.get(study, steps_done),
+            study,
         )
     return trials
 
 
-def _answers(trials: dict[int, _Trial]) -> Iterator[tuple[_Trial, str, Sign]]:
+def from_answers(trials: dict[int, Teacher]) -> Found:
     given = select(Answer.trial_id, Answer.measure_id, Answer.answer)
-    for trial, measure, yes in _of(trials, given.where(Answer.answer.is_not(None))):
+    for trial, measure, yes in rows_of(trials, given.where(Answer.answer.is_not(None))):
         if measure in trial.questions:
             yield trial, measure, Sign.DOES_IT if yes else Sign.ANSWERED_NO
 
 
-def _judgements(trials: dict[int, _Trial]) -> Iterator[tuple[_Trial, str, Sign]]:
+def from_intakes(trials: dict[int, Teacher]) -> Found:
     said = select(Judgement.trial_id, Judgement.subject, Judgement.value)
-    for trial, measure, picked in _of(trials, said.filter_by(asked=Asked.PICK)):
+    for trial, measure, picked in rows_of(trials, said.filter_by(asked=Asked.PICK)):
         if picked is not None:
             yield trial, measure, Sign.PICKED if picked else Sign.PASSED_OVER
-    for trial, measure, rating in _of(trials, said.filter_by(asked=Asked.RATING)):
+    for trial, measure, rating in rows_of(trials, said.filter_by(asked=Asked.RATING)):
         if rating not in (None, MIDDLE_RATING):
             yield trial, measure, Sign.RATED_HIGH if rating > MIDDLE_RATING else Sign.RATED_LOW
 
 
-def _in_the_shop(trials: dict[int, _Trial]) -> Iterator[tuple[_Trial, str, Sign]]:
-    for trial, measure, mark in _of(
+def from_the_shop(trials: dict[int, Teacher]) -> Found:
+    for trial, measure, mark in rows_of(
         trials, select(Choice.trial_id, Choice.measure_id, Choice.mark)
     ):
         yield trial, measure, MARKS[mark]
     viewed = select(Event.trial_id, Event.measure_id, Event.kind).filter_by(kind="view")
-    for trial, measure, _ in _of(trials, viewed):
+    for trial, measure, _ in rows_of(trials, viewed):
         if trial.left_the_shop:
             yield trial, measure, Sign.PASSED_OVER
 
 
-def _of(trials: dict[int, _Trial], query: Executable) -> Iterator[tuple[_Trial, str, Any]]:
+def rows_of(trials: dict[int, Teacher], query: Executable) -> Iterator[tuple[Teacher, str, Any]]:
     for trial, measure, value in _stream(query):
         if trial in trials:
             yield trials[trial], measure, value

@@ -11,7 +11,7 @@ from webshop.models.database import db, transaction
 from webshop.models.desk import log
 from webshop.models.site import lock_site
 from webshop.models.spaces import SpaceVersion, choose_space, chosen_space
-from webshop.studies.lifecycle import all_studies
+from webshop.models.studies import all_studies
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from rasch.model import Floats
 
 Settings = Mapping[str, float]
+M = TypeVar("M", bound="PersonModel", covariant=True)
 
 
 class Model(Protocol):
@@ -24,10 +25,14 @@ class Setting(NamedTuple):
     high: float
 
 
-@dataclass(frozen=True)
-class Learner:
-    about: str
-    train: Callable[[Floats, Settings, int], Model]
+class PersonModel(Protocol):
+    """A Model that may also know people x traits. It holds nothing about any one person."""
+
+    def scores(self, answers: Floats, traits: Floats) -> Floats: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Tunable:
     gives_probabilities: bool
     settings: Mapping[str, Setting] = field(default_factory=dict)
 
@@ -35,5 +40,22 @@ class Learner:
     def defaults(self) -> Settings:
         return {name: setting.default for name, setting in self.settings.items()}
 
+
+@dataclass(frozen=True)
+class Learner(_Tunable):
+    about: str
+    train: Callable[[Floats, Settings, int], Model]
+
     def fit(self, answers: Floats, settings: Settings | None = None, seed: int = 0) -> Model:
         return self.train(answers, {**self.defaults, **(settings or {})}, seed)
+
+
+@dataclass(frozen=True)
+class PersonLearner(_Tunable, Generic[M]):
+    about: str
+    train: Callable[[Floats, Floats, Settings, int], M]
+
+    def fit(
+        self, answers: Floats, traits: Floats, settings: Settings | None = None, seed: int = 0
+    ) -> M:
+        return self.train(answers, traits, {**self.defaults, **(settings or {})}, seed)

@@ -24,3 +24,15 @@ def correlations(answers: Floats) -> Floats:
     products, people = cross_products(answers)
     found: Floats = np.clip(products / (people + 1) / np.outer(sd, sd), -1, 1)
     return found
+
+
+def shares_toward(expected: Floats | float, yes: Floats, asked: Floats, weight: float) -> Floats:
+    """As if `weight` more people had answered as expected."""
+    found: Floats = (yes + weight * expected) / (asked + weight)
+    return found
+
+
+def cautious_shares(answers: Floats) -> Floats:
+    """For where yes is rare: an item that few have seen is like the average one, not at a half."""
+    yes, asked = (answers == 1).sum(axis=0), (~np.isnan(answers)).sum(axis=0)
+    return shares_toward((yes.sum() + 0.5) / (asked.sum() + 1), yes, asked, weight=5)

@@ -9,10 +9,9 @@ from flask.typing import ResponseReturnValue
 from webshop.analysis.scale_figures import stored_wright_map
 from webshop.catalogue.upload import Upload
 from webshop.jobs.tasks import Recalibrate
-from webshop.models.studies import materials
+from webshop.models.studies import all_studies, materials
 from webshop.studies import measures as catalogue
 from webshop.studies.attempts import last_attempt
-from webshop.studies.lifecycle import all_studies
 from webshop.studies.versions import all_scales, scale_and_previous, site_catalogue
 from webshop.tables import read_table
 from webshop.views.desk.guard import desk

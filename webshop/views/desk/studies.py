@@ -8,8 +8,8 @@ from webshop.designs import BUILTIN, read_design
 from webshop.designs.schema import Design
 from webshop.errors import UserError
 from webshop.models.site import FRONT_STUDY, site_value
-from webshop.models.studies import materials
-from webshop.studies.lifecycle import all_studies, create_study, find_study
+from webshop.models.studies import all_studies, materials
+from webshop.studies.lifecycle import create_study, find_study
 from webshop.studies.setup import site_organiser
 from webshop.studies.versions import newest_scale, site_catalogue
 from webshop.views.desk.guard import desk

@@ -8,15 +8,19 @@ from flask.typing import ResponseReturnValue
 
 from webshop.designs.procedure import FLAGS
 from webshop.exports.about import space_note, space_versions
+from webshop.jobs.tasks import TrainPeople
 from webshop.journey.entry import why_shut
 from webshop.mail.transports import has_way_out
 from webshop.models.site import FRONT_STUDY, site_value
 from webshop.models.studies import Study, materials
 from webshop.studies import exclusions, lifecycle
 from webshop.studies.evidence import households_needed
+from webshop.studies.readiness import readiness, when_it_learns
 from webshop.studies.structural_model import model_warning
+from webshop.studies.train_people import why_not_now
 from webshop.views.current import settings
 from webshop.views.desk.guard import desk
+from webshop.views.desk.jobs import begin
 from webshop.views.desk.pages import act, page, study_or_404, typed, whole_number
 from webshop.watch import outbox, people
 from webshop.watch.flow import arrivals, flow
@@ -42,6 +46,7 @@ def study(name: str) -> ResponseReturnValue:
             ),
             "close": (partial(lifecycle.close_study, name), "Closed. Follow-ups still go."),
             "front": (partial(lifecycle.put_in_front, name), "The site's address now leads here."),
+            "train": (lambda: begin(TrainPeople(name)), ""),
             "delete": (delete, f"{name} is deleted."),
         }
     )
@@ -53,6 +58,9 @@ def study(name: str) -> ResponseReturnValue:
         provisional=materials(found.current_scale_id()).scale.provisional,
         model_warning=model_warning(found) if found.state == "draft" else None,
         **_space(found),
+        rankers=readiness(found),
+        when_it_learns=when_it_learns(found),
+        can_train=not why_not_now(found),
         flow=flow(found),
         arrivals=arrivals(found),
     )

@@ -20,7 +20,8 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), primary_key=True),
         sa.Column("study_id", sa.Integer(), sa.ForeignKey("study.id"), nullable=False, index=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
-        sa.Column("origin", sa.String(), nullable=False),
+        sa.Column("simulated", sa.Boolean(), nullable=False),
+        sa.Column("evidence", sa.String(), nullable=False),
         sa.Column("content", sa.String(), nullable=False),
         sqlite_autoincrement=True,
     )
