@@ -27,7 +27,13 @@ from webshop.studies.reports import study_tables
 
 TAILORING = read_design(BUILTIN["tailoring"])
 STRICT = {"exclude": ["speeder", "straight_liner", "failed_check"]}
-ONLY_STORED = ["scale_version", "catalogue_version", "consent_version", "language"]
+ONLY_STORED = [
+    "people_version",
+    "scale_version",
+    "catalogue_version",
+    "consent_version",
+    "language",
+]
 
 
 def with_a_check(design):

@@ -1,8 +1,11 @@
 """Every built-in design, as a researcher would try it and as an outside driver walks it."""
 
+from urllib.parse import urlsplit
+
 import pytest
 
 from tests.support.desk import researcher
+from tests.support.site import days_later
 from webshop.designs import BUILTIN, read_design
 
 pytestmark = pytest.mark.slow
@@ -19,8 +22,13 @@ def test_it_can_be_previewed_walked_simulated_and_analysed(local_site, household
             preview = desk.open("/desk/studies/draft/preview").press("walk", arm=arm).url
             assert household(0).walk(server.url + preview).pages[-1].url.endswith("/plan")
             assert desk.open("/desk/studies/draft/preview").press("mail", arm=arm).status == 200
-        for seed in range(len(arms) or 1):
-            household(seed).walk(f"{server.url}/s/real")
+        walked = [household(seed).walk(f"{server.url}/s/real") for seed in range(len(arms) or 1)]
+        if wait := read_design(BUILTIN[name]).come_back:
+            for each in walked:
+                with days_later(wait.days + 1):
+                    link = each.pages[-1].text.partition('class="link" href="')[2].partition('"')[0]
+                    site.visitor().open(urlsplit(link).path).submit()
+                each.walk(f"{server.url}/s/real")
     people = site.export("real")["participants"]
     assert sorted(row["arm"] for row in people) == sorted(arms or [""])
     assert {row["completed"] for row in people} == {"1"}

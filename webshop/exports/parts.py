@@ -1,10 +1,10 @@
 """What a design's own parts add to its export."""
 
 from webshop.designs.schema import Design
-from webshop.exports import person, preferences
+from webshop.exports import people_models, person, preferences
 from webshop.exports.columns import Column, Table
 
-COLUMNS = preferences.COLUMNS | person.COLUMNS
+COLUMNS = preferences.COLUMNS | person.COLUMNS | {"people": people_models.COLUMNS}
 TABLES = preferences.TABLES | person.TABLES
 
 

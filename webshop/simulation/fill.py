@@ -18,14 +18,14 @@ from webshop.simulation.stored import StoredVisit, own_clocks
 from webshop.simulation.walk import Walk, finish, walk
 from webshop.studies.erase import erase_simulated
 from webshop.studies.lifecycle import locked, pin_latest, refuse_while_simulating
+from webshop.studies.train_people import train_people
 
 RECRUITING_DAYS = 14
 COHORT, LARGE_COHORT = 50, 500
 RELEARN_AT = 1.5  # times as many households, so that all the training takes linear time
 ENDED = object()
-GRACE = timedelta(
-    seconds=30
-)  # after which a simulation that was killed no longer counts as running
+# After these, a simulation that was killed no longer counts as running.
+GRACE, LEARNING_GRACE = timedelta(seconds=30), timedelta(minutes=5)
 
 
 class Simulation(msgspec.Struct, frozen=True):
@@ -87,9 +87,17 @@ def _fill(study: Study, assumptions: Assumptions, progress: Progress) -> None:
             _still_running(study, n)
         if design.follows_latest_scale and numbers.stop >= RELEARN_AT * learnt_from:
             learnt_from = numbers.stop
+            _learn(study)
         for n, paused in enumerate(waiting):
             advance(paused)
             _still_running(study, n)
+
+
+def _learn(study: Study) -> None:
+    if "people" in study.design.parts:
+        with own_clocks():
+            _running_until(study, now() + LEARNING_GRACE)
+            train_people(study)
 
 
 def _still_running(study: Study, number: int) -> None:
