@@ -64,7 +64,7 @@ def test_get_and_head_change_nothing_on_any_route_or_mailed_link(local_site, mai
     examples = {
         "name": ["advice", "panel"],
         "token": {link.split("/")[2] for link in mailed if link.count("/") > 1},
-        "step_name": ["home", "questions", "shop"],
+        "step_name": ["home", "questions", "shop", "experience"],
         "key": re.findall(r"/again/panel/(\w+)", links(site, "panel")["Follow-up by id"]),
         "secret": [link_in(site.run("account", "add", "bo")).rpartition("/")[2]],
         "preview": [preview],

@@ -99,6 +99,9 @@ def crawl(site, mailbox, monkeypatch, found):
         sheet = crawler.send(Request("GET", "/desk/measures.csv", cookies)).data
         crawler.examples["file"].append(("measures.csv", sheet.replace(b"Boil only", b"Boil just")))
         crawler.examples["file"].append(("survey.csv", survey))
+        scales = Request("GET", "/desk/studies/draft/questionnaires/experience.csv", cookies)
+        own_words = crawler.send(scales).data.replace(b"Choosing here", b"Picking here")
+        crawler.examples["questionnaire"] = [("scales.csv", own_words)]
         site.visitor().consent(study="advice")
         crawler.examples["code"] = [min(_column(rows, "participant", "code"))]
         crawler.walk("privacy", "/privacy")

@@ -82,9 +82,13 @@ def read_cell(column: str, cell: str) -> object:
     return text.lower() if column in ("id", "icon", "alternatives") else text
 
 
+def one_line(cell: str) -> str:
+    """And without the apostrophe that kept a spreadsheet from calculating it."""
+    return re.sub(f"^'+(?={FORMULA})", "", re.sub(r"[\x00- ]+", " ", cell).strip())
+
+
 def read_text(column: str, cell: str) -> str:
-    """On one line, and without the apostrophe that kept a spreadsheet from calculating it."""
-    text = re.sub(f"^'+(?={FORMULA})", "", re.sub(r"[\x00- ]+", " ", cell).strip())
+    text = one_line(cell)
     if len(text) > (longest := LONGEST.get(column, LONGEST_OTHER)):
         raise BadCell(f"has {len(text):,} characters, and may have {longest:,}")
     return text

@@ -14,6 +14,7 @@ from webshop.cli.export import export
 from webshop.cli.homes import homes
 from webshop.cli.participant import participant
 from webshop.cli.power import power
+from webshop.cli.questionnaire import questionnaire
 from webshop.cli.recruit import study
 from webshop.cli.scale import scale
 from webshop.cli.simulate import demo, simulate
@@ -38,7 +39,7 @@ class Commands(click.Group):
 
 
 SITE = [serve, demo, send_due, send_test, backup, restore, setup, account, log, run_job]
-STUDIES = [study, participant, power, simulate, export, analyse, summary]
+STUDIES = [study, questionnaire, participant, power, simulate, export, analyse, summary]
 MATERIALS = [catalogue, homes, scale, space, calibrate, evaluate]
 
 

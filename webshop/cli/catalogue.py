@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from webshop.cli.files import copy_to_new_file
+from webshop.cli.files import copy_to_new_file, spreadsheet_form
 from webshop.cli.instance import open_instance
 from webshop.cli.reading import FILE, sheet_option
 
@@ -26,10 +26,9 @@ def download(file: Path) -> None:
     """Write the site's measures to a new FILE, ending in .xlsx or .csv."""
     from webshop.studies.measures import spreadsheet
 
-    if (suffix := file.suffix.lower()) not in (".xlsx", ".csv"):
-        raise click.ClickException("Give a name that ends in .xlsx or .csv.")
+    form = spreadsheet_form(file)
     open_instance()
-    copy_to_new_file(spreadsheet("csv" if suffix == ".csv" else "xlsx"), str(file))
+    copy_to_new_file(spreadsheet(form), str(file))
     click.echo(f"Edit {file}, then run: wattnext catalogue upload {file}")
 
 

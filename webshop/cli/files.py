@@ -1,6 +1,7 @@
 """Writing the files that a command hands its user."""
 
 from pathlib import Path
+from typing import Literal
 
 import click
 
@@ -19,3 +20,9 @@ def write_file(path: Path, content: bytes) -> None:
         path.write_bytes(content)
     except OSError as error:
         raise click.ClickException(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def spreadsheet_form(file: Path) -> Literal["xlsx", "csv"]:
+    if (suffix := file.suffix.lower()) not in (".xlsx", ".csv"):
+        raise click.ClickException("Give a name that ends in .xlsx or .csv.")
+    return "csv" if suffix == ".csv" else "xlsx"

@@ -1,5 +1,6 @@
 """What a questionnaire can ask: scales of statements, and single fields."""
 
+from math import inf
 from typing import Annotated
 
 from msgspec import Meta
@@ -10,25 +11,40 @@ from webshop.language import OptionalPhrase, Phrase
 Points = Annotated[int, Meta(ge=2, le=9)]
 Bound = Annotated[float, Meta(ge=-1e9, le=1e9)]
 MAX_TEXT = 2_000
+MOST_SCALES, MOST_STATEMENTS, MAX_SOURCE = 15, 50, 200
 
 
 class Statement(Part, frozen=True):
     text: Phrase
     reversed: bool = False
+    place: Annotated[int, Meta(ge=1, le=999)] | None = None  # on the page, to interleave scales
 
 
 class LikertScale(Part, frozen=True):
     name: Variable
-    statements: Annotated[tuple[Statement, ...], Meta(min_length=1, max_length=50)]
+    statements: Annotated[tuple[Statement, ...], Meta(min_length=1, max_length=MOST_STATEMENTS)]
     points: Points = 7
     lowest: OptionalPhrase = ""
     highest: OptionalPhrase = ""
-    validated_in: Annotated[str, Meta(max_length=200)] = ""
+    validated_in: Annotated[str, Meta(max_length=MAX_SOURCE)] = ""
     trait: bool = False  # of personality: consent must name it, and rankers can use it
 
     @property
     def items(self) -> dict[str, Statement]:
         return {f"{self.name}_{n}": statement for n, statement in enumerate(self.statements, 1)}
+
+    @property
+    def validation(self) -> str:
+        source = self.validated_in.strip().rstrip(".")
+        return f"validated in {source}" if source else "not validated"
+
+    @property
+    def about(self) -> str:
+        count, turned = len(self.statements), sum(each.reversed for each in self.statements)
+        return (
+            f"{self.name}: {count} statement{'s' * (count > 1)}, {turned} reversed, "
+            f"{self.points} points, {'a trait, ' * self.trait}{self.validation}"
+        )
 
     def score(self, responses: dict[str, int]) -> float | None:
         """The mean, with reversed statements turned round; None unless all are answered."""
@@ -89,7 +105,7 @@ class Questionnaire(Part, frozen=True, tag="questionnaire", tag_field="kind"):
     name: Slug
     title: Phrase
     instruction: OptionalPhrase = ""
-    scales: Annotated[tuple[LikertScale, ...], Meta(max_length=15)] = ()
+    scales: Annotated[tuple[LikertScale, ...], Meta(max_length=MOST_SCALES)] = ()
     fields: Annotated[tuple[Field, ...], Meta(max_length=50)] = ()
     once: bool = False  # within subjects: not after every shop, but after the last
 
@@ -103,6 +119,12 @@ class Questionnaire(Part, frozen=True, tag="questionnaire", tag_field="kind"):
     @property
     def items(self) -> dict[str, Statement]:
         return {item: text for scale in self.scales for item, text in scale.items.items()}
+
+    @property
+    def in_order(self) -> list[tuple[str, Statement, LikertScale]]:
+        """Each item as it is shown: by its place, and those without one last, scale by scale."""
+        items = [(item, each, scale) for scale in self.scales for item, each in scale.items.items()]
+        return sorted(items, key=lambda each: each[1].place or inf)
 
     @property
     def rated(self) -> list[tuple[str, Phrase, LikertScale]]:
@@ -124,8 +146,4 @@ class Questionnaire(Part, frozen=True, tag="questionnaire", tag_field="kind"):
 
     @property
     def _statements(self) -> list[tuple[str, Phrase, LikertScale]]:
-        return [
-            (f"item-{item}", each.text, scale)
-            for scale in self.scales
-            for item, each in scale.items.items()
-        ]
+        return [(f"item-{item}", each.text, scale) for item, each, scale in self.in_order]

@@ -28,7 +28,8 @@ def score_columns(step: Questionnaire, design: Design) -> list[Column]:
     return [
         Column(
             f"{scale.name}_score",
-            f"Mean of the statements of {scale.name}, with reversed ones turned round",
+            f"Mean of the statements of {scale.name}, with reversed ones turned round; "
+            f"{scale.validation}",
             partial(_score, scale, _each_time(step, design)),
             f"1 to {scale.points}. Empty until answered",
         )

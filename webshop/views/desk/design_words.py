@@ -130,6 +130,7 @@ WORDS = {
     "Statement": ("Statement", ""),
     "Statement.text": ("Text", ""),
     "Statement.reversed": ("Reversed", ""),
+    "Statement.place": ("Place on the page, to mix scales", ""),
     "ChoiceField": ("Choice", ""),
     "ChoiceField.name": COLUMN,
     "ChoiceField.text": QUESTION,

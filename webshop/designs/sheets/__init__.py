@@ -1,0 +1,1 @@
+"""A questionnaire's scales as a spreadsheet, with a row for each statement."""
