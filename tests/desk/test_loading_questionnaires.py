@@ -145,6 +145,13 @@ def test_rows_are_shown_in_their_order_and_numbered_within_their_scale(tmp_path_
     ]
 
 
+def test_pasted_words_are_tidied_and_a_label_may_differ_in_case(tmp_path):
+    path = tmp_path / "own.csv"
+    path.write_text("scale,item,low\na,A\xa0cafe\u0301,Never\nA,B,never.", "utf-8")
+    sheet = read_sheet(path, "nl")
+    assert sheet.rows[0]["text_nl"] == "A café" and sheet.scales == {"a": {"lowest_nl": "Never"}}
+
+
 def test_columns_left_out_stay_as_they_were_but_validation_only_for_the_same_statements(local_site):
     draft(local_site, {"validated_in": "Doe (2031)"})
     before, same = stored(local_site), "scale,text\nopenness,Old 1.\n,Old 2.\n,Old 3.\n"

@@ -40,7 +40,7 @@ def find_columns(table: Table, language: Language) -> dict[str, int]:
             raise UserError(f"{top}: two columns hold {name}. Delete or rename one.")
     item = table.find("item")  # often only its number
     wordless = places.keys().isdisjoint(TEXT.values())
-    if wordless and item is not None and any(re.search(r"\w \w", t) for t in table.column(item)):
+    if wordless and item is not None and any(re.search(r"\w\s\w", t) for t in table.column(item)):
         places[TEXT[language]] = item
     absent = {spelling: name for spelling, name in spellings.items() if name not in places}
     for heading in unused(table, places):

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from webshop.catalogue.cells import BadCell, one_line
+from webshop.catalogue.cells import BadCell
 from webshop.designs.questionnaires import MAX_SOURCE, MAX_TEXT, MOST_SCALES, MOST_STATEMENTS
 from webshop.designs.sheets.columns import OF_SCALE, TEXT, find_columns, unused
-from webshop.designs.sheets.writing import Cells
+from webshop.designs.sheets.writing import Cells, tidied
 from webshop.errors import UserError, with_faults
 from webshop.language import Language
-from webshop.tables import Table, number, read_table
+from webshop.tables import Table, key, number, read_table
 
 MAX_BYTES = 2_000_000
 UNCHANGED = "Nothing was changed."
@@ -49,13 +49,13 @@ def _read_rows(found: Sheet, table: Table, places: dict[str, int]) -> Iterator[s
     for index, name in enumerate(_filled_down(table.column(places["scale"]))):
         cells = table.row(index)
         typed = {column: cells[place] for column, place in places.items() if column != "scale"}
-        if not any(one_line(typed[column]) for column in texts):
+        if not any(tidied(typed[column]) for column in texts):
             yield f"{table.place(index, places[texts[0]])} is empty. Fill it in, or delete the row."
             continue
         row: Cells = {}
         for column, cell in ({"scale": name} | typed).items():
             try:
-                row[column] = _cell(column, one_line(cell))
+                row[column] = _cell(column, tidied(cell))
                 if column in OF_SCALE and "scale" in row:
                     _agree(found.scales.setdefault(row["scale"], {}), column, row[column])
             except BadCell as fault:
@@ -73,7 +73,7 @@ def _filled_down(names: list[str]) -> list[str]:
 
 
 def _agree(scale: Cells, column: str, cell: str) -> None:
-    if cell and (earlier := scale.get(column)) and cell != earlier:
+    if cell and (earlier := scale.get(column)) and key(cell) != key(earlier):
         raise BadCell(f"has '{cell[:60]}', but an earlier row of its scale has '{earlier[:60]}'")
     scale[column] = scale.get(column) or cell
 

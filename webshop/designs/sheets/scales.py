@@ -70,7 +70,7 @@ def remarks(
         "These have changed, but the file names the same validation. Empty it unless it holds": [
             name for name, s in sources.items() if s.validated_in == before[name].validated_in
         ],
-        "These columns were not used": sheet.unused[:10],
+        "These columns were not used": [f"'{heading}'" for heading in sheet.unused[:10]],
     }.items():
         if names:
             yield f"{remark}: {', '.join(names)}."

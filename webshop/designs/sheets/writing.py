@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Literal
 
@@ -35,8 +36,13 @@ def scale_cells(scale: LikertScale, languages: Sequence[Language]) -> Cells:
         **_words(scale.lowest, LOWEST, languages),
         **_words(scale.highest, HIGHEST, languages),
         "trait": _yes_no(scale.trait),
-        "validated_in": one_line(scale.validated_in),
+        "validated_in": tidied(scale.validated_in),
     }
+
+
+def tidied(text: str) -> str:
+    """Words that are pasted from a PDF bring loose accents, and spaces that do not wrap."""
+    return one_line(" ".join(unicodedata.normalize("NFC", text).split()))
 
 
 def _words(
@@ -44,7 +50,7 @@ def _words(
 ) -> Cells:
     if isinstance(phrase, str):
         phrase = {SOURCE if SOURCE in languages else languages[0]: phrase}
-    return {column: one_line(phrase.get(language, "")) for language, column in columns.items()}
+    return {column: tidied(phrase.get(language, "")) for language, column in columns.items()}
 
 
 def _yes_no(value: bool) -> str:

@@ -119,7 +119,8 @@ WORDS = {
                            "after the shop is asked after every shop."),
     "LikertScale": ("Likert scale", ""),
     "LikertScale.name": ("Name", "The export has its mean as this name and _score."),
-    "LikertScale.statements": ("Statements", ""),
+    "LikertScale.statements": ("Statements", "To mix the scales, give each statement a "
+                               "place on the page. Those without one come last, scale by scale."),
     "LikertScale.points": ("Points", ""),
     "LikertScale.lowest": ("Lowest point", "Empty for 'Not at all'."),
     "LikertScale.highest": ("Highest point", "Empty for 'Completely'."),
@@ -130,7 +131,7 @@ WORDS = {
     "Statement": ("Statement", ""),
     "Statement.text": ("Text", ""),
     "Statement.reversed": ("Reversed", ""),
-    "Statement.place": ("Place on the page, to mix scales", ""),
+    "Statement.place": ("Place on the page", ""),
     "ChoiceField": ("Choice", ""),
     "ChoiceField.name": COLUMN,
     "ChoiceField.text": QUESTION,
