@@ -1,14 +1,16 @@
 """SIMULATED households whose tastes may depend on five traits, without a database."""
 
+from statistics import fmean, stdev
 from typing import NamedTuple
 
 import numpy as np
+from scipy.stats import t
 
 import rasch
 from webshop.catalogue import builtin_catalogue
 from webshop.catalogue.scale import starting_scale
 from webshop.models.judgements import Reply
-from webshop.recommenders import RANKERS
+from webshop.recommenders import RANKERS, rows
 from webshop.recommenders.intakes import Page
 from webshop.recommenders.listing import Asked, Profile, Stock
 from webshop.recommenders.people import People
@@ -58,10 +60,10 @@ def households(count, traits_matter, seed):
 
 
 def lessons_from(teachers):
-    rows, profiles = People(MEASURES, TRAITS), [each.profile for each in teachers]
-    opened = np.vstack([rows.measure_row(p.pages(Asked.READ)[0]) for p in profiles])
-    answers = np.vstack([rows.measure_row(p.answers) for p in profiles])
-    traits = np.vstack([rows.trait_row(p.traits) for p in profiles])
+    blank, profiles = People(MEASURES, TRAITS), [each.profile for each in teachers]
+    opened = np.vstack([blank.measure_row(p.pages(Asked.READ)[0]) for p in profiles])
+    answers = np.vstack([blank.measure_row(p.answers) for p in profiles])
+    traits = np.vstack([blank.trait_row(p.traits) for p in profiles])
     features = (traits[:, :0], traits[:, :2], traits[:, :0], traits, traits, answers)
     return {name: Lesson(opened, each) for name, each in zip(LEARNING, features, strict=True)}
 
@@ -71,16 +73,32 @@ def stock_from(lessons):
     return Stock(CATALOGUE, SCALE, people=People.unpack(teach(lessons, MEASURES, TRAITS).pack()))
 
 
-def liking_of_top_ten(ranker, stock, newcomers):
-    """For each, in SDs, over the first ten that it has not opened already."""
+def liking_of_top_ten(ranker, stock, newcomers, in_rows=False):
+    """In SDs, over the first ten that a household has not opened already."""
     found = []
     for profile, liking in newcomers:
         offered, read = RANKERS[ranker].rank(profile, stock, 0).on_offer(profile), profile.read
-        found.append(np.mean([liking[m] for m in offered if m not in read][:10]))
-    return np.array(found)
+        if in_rows:
+            offered = rows.as_read(rows.deal(offered, CATALOGUE))
+        found += [liking[m] for m in offered if m not in read][:10]
+    return fmean(found)
 
 
-def lead(one, other):
-    """The mean difference, household by household, and half the width of its 95% interval."""
-    gaps = one - other
-    return gaps.mean(), 1.96 * gaps.std(ddof=1) / len(gaps) ** 0.5
+def one_site(seed, traits_matter, sizes, newcomers=400):
+    """For each number of teachers, how each ranker serves the same other households."""
+    everyone, found = households(newcomers + max(sizes), traits_matter, seed), {}
+    new, teachers = everyone[:newcomers], everyone[newcomers:]
+    for size in sizes:
+        stock = stock_from(lessons_from(teachers[:size])) if size else Stock(CATALOGUE, SCALE)
+        found[size] = {name: liking_of_top_ten(name, stock, new) for name in LEARNING}
+        found[size]["most-opened in rows"] = liking_of_top_ten("most-opened", stock, new, True)
+    return found
+
+
+def lead(sites, one, other):
+    """The mean difference, and half its 95% interval.
+
+    It is over sites, as the households of one share the luck of its training.
+    """
+    gaps = [site[one] - site[other] for site in sites]
+    return fmean(gaps), t.ppf(0.975, len(gaps) - 1) * stdev(gaps) / len(gaps) ** 0.5

@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rasch import Responses
+from rasch.model import Floats
 from webshop.analysis.coding import Codes, Coding, Meaning
 from webshop.analysis.layout import ID_NAME, SUMMARY, Rows, heading_rows, item_names, people_rows
+from webshop.analysis.traits import read_traits, trait_columns
 from webshop.errors import UserError
 from webshop.tables import MAX_COLUMNS, Table, key
 
@@ -28,27 +30,31 @@ MAX_CATEGORIES = 12
 class Answers:
     responses: Responses
     notes: list[str]  # everything that was left out, so that nothing is left out unseen
+    traits: Floats | None = None  # people x the columns that were named as such
 
 
-def read_answers(table: Table, coding: Coding, ignore: tuple[str, ...] = ()) -> Answers:
+def read_answers(
+    table: Table, coding: Coding, ignore: tuple[str, ...] = (), traits: tuple[str, ...] = ()
+) -> Answers:
     codes = np.array(coding.meanings(table.texts), np.uint8)[table.cells]
     long = [table.find(name) for name in ("participant_id", "measure_id", "answer")]
     if None not in long:
-        return _from_long(table, codes, *(column for column in long if column is not None))
+        return _from_long(table, codes, traits, *(n for n in long if n is not None))
     named = Counter(Meaning(meaning) for meaning in coding.meanings(filter(None, table.header)))
     if named[Meaning.YES] + named[Meaning.NO] + named[Meaning.MISSING] > max(2, named.total() / 2):
         raise UserError(f"{table.name} starts with answers. Add a first row that names the items.")
     headings = heading_rows(codes)
     names_row, names = item_names(table, headings)
     table = replace(table, header=names)
-    candidates = _candidates(table, ignore)
+    described = trait_columns(table, traits)
+    candidates = [column for column in _candidates(table, ignore) if column not in described]
     rows, notes = people_rows(table, codes, headings, candidates)
     if headings:
         notes.insert(
             0, f"There are {headings + 1} rows of headings; the names are from row {names_row}."
         )
     items = _items(table, codes, rows, candidates)
-    if others := [name for n, name in enumerate(names) if name and n not in set(items)]:
+    if others := [name for n, name in enumerate(names) if name and n not in {*items, *described}]:
         notes.append(f"Columns not read as answers: {', '.join(others)}.")
     blank_answers = coding.meanings([""]) != [Meaning.MISSING]
     if blank_answers and len(items) == len(names) and (np.diff(table.row_numbers) > 1).any():
@@ -56,7 +62,8 @@ def read_answers(table: Table, coding: Coding, ignore: tuple[str, ...] = ()) -> 
             f"{table.name} has an empty row, which may be a person who ticked nothing. "
             "Add a column of ids."
         )
-    return Answers(_responses([names[n] for n in items], codes[rows][:, items]), notes)
+    responses = _responses([names[n] for n in items], codes[rows][:, items])
+    return Answers(responses, notes, read_traits(table, codes, rows, described))
 
 
 def _items(table: Table, codes: Codes, rows: Rows, candidates: list[int]) -> list[int]:
@@ -136,11 +143,13 @@ def _not_an_answer(table: Table, row: int, column: int, stray: bool = False) -> 
     )
 
 
-def _from_long(table: Table, codes: Codes, person: int, item: int, answer: int) -> Answers:
-    """One row for each answer, as in an export's answers.csv."""
+def _from_long(
+    table: Table, codes: Codes, traits: tuple[str, ...], person: int, item: int, answer: int
+) -> Answers:
+    """One row for each answer, as in an export's answers.csv. Traits are a person's first row's."""
     if (other := codes[:, answer] >= Meaning.NUMBER).any():
         raise _not_an_answer(table, int(np.argmax(other)), answer)
-    people, row = np.unique(table.column(person), return_inverse=True)
+    people, firsts, row = np.unique(table.column(person), return_index=True, return_inverse=True)
     items, column = np.unique(table.column(item), return_inverse=True)
     _, first = np.unique(row * len(items) + column, return_index=True)
     if len(first) < len(row):
@@ -152,4 +161,5 @@ def _from_long(table: Table, codes: Codes, person: int, item: int, answer: int) 
         )
     wide = np.full((len(people), len(items)), Meaning.MISSING, np.uint8)
     wide[row, column] = codes[:, answer]
-    return Answers(_responses(items.tolist(), wide), [])
+    levels = read_traits(table, codes, firsts, trait_columns(table, traits))
+    return Answers(_responses(items.tolist(), wide), [], levels)

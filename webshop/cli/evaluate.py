@@ -16,19 +16,26 @@ WIDTH = 100
 @click.command()
 @click.argument("file", type=FILE)
 @click.option("--json", "as_json", is_flag=True, help="Print an object in place of the table.")
+@click.option(
+    "--trait",
+    "traits",
+    multiple=True,
+    metavar="COLUMN",
+    help="A column of numbers that holds a trait. Repeat for more. Adds the models of people.",
+)
 @reading_options
-def evaluate(file: Path, as_json: bool, reading: Reading) -> None:
+def evaluate(file: Path, as_json: bool, traits: tuple[str, ...], reading: Reading) -> None:
     """Compare recommenders by cross-validation, on a CSV or xlsx FILE of people x items."""
     from webshop.analysis.evaluation import words
     from webshop.analysis.evaluation.sample import sample_of
 
-    sample = sample_of(file.name, reading.answers(file))
+    sample = sample_of(file.name, reading.answers(file, traits))
     click.echo("\n".join([*sample.notes, "Tuning and comparing the recommenders."]), err=True)
 
     from webshop.analysis.evaluation.folds import cross_validate  # a refusal does not wait for it
 
     with progress_bar() as progress:
-        results = cross_validate(sample.answers, progress=progress)
+        results = cross_validate(sample.answers, traits=sample.traits, progress=progress)
     if as_json:
         click.echo(json.dumps({name: result.metrics for name, result in results.items()}))
         return
@@ -36,7 +43,7 @@ def evaluate(file: Path, as_json: bool, reading: Reading) -> None:
         words.overview(sample),
         textwrap.fill(words.verdict(results), WIDTH),
         aligned(words.figures(results)),
-        textwrap.fill(words.HOW_TO_READ, WIDTH),
+        textwrap.fill(words.how_to_read(results), WIDTH),
         aligned(words.differences(results)),
         textwrap.fill(words.UNCERTAINTY, WIDTH),
     ]

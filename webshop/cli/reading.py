@@ -32,11 +32,11 @@ class Reading:
 
         return Coding(self.yes, self.no, self.missing)
 
-    def answers(self, file: Path) -> "Answers":
+    def answers(self, file: Path, traits: tuple[str, ...] = ()) -> "Answers":
         from webshop.analysis.answers import read_answers
         from webshop.tables import read_table
 
-        return read_answers(read_table(file, self.sheet), self.coding, self.ignore)
+        return read_answers(read_table(file, self.sheet), self.coding, self.ignore, traits)
 
 
 def reading_options(command: Command) -> Command:

@@ -121,7 +121,7 @@ class Evaluate(Work, frozen=True):
         from webshop.analysis.evaluation.words import verdict
 
         sample = Sample.unpack(sys.stdin.buffer.read())
-        results = cross_validate(sample.answers, progress=progress)
+        results = cross_validate(sample.answers, traits=sample.traits, progress=progress)
         result.write_text(evaluation_page(sample, results), "utf-8")
         return verdict(results)
 

@@ -9,11 +9,12 @@ from threadpoolctl import threadpool_limits
 
 from rasch.model import Bools, Floats, Indices
 from webshop.analysis.evaluation import metrics
+from webshop.analysis.evaluation.fitting import ALL, AnyLearner, fit
 from webshop.analysis.evaluation.hiding import FOLDS, blind_scores, few_answers, fifths_of_yeses
-from webshop.analysis.evaluation.results import LOG_LOSS, Result
+from webshop.analysis.evaluation.results import LOG_LOSS, NEW_AUC, Result
 from webshop.analysis.evaluation.tuning import TRIALS, tune
 from webshop.recommenders.learned import LEARNERS
-from webshop.recommenders.learned.learner import Learner, Model
+from webshop.recommenders.learned.learner import Model
 from webshop.recommenders.learned.moments import correlations
 
 AT_ONCE = 500  # people, which bounds the memory that scoring takes
@@ -21,13 +22,16 @@ AT_ONCE = 500  # people, which bounds the memory that scoring takes
 
 def cross_validate(
     answers: Floats,
-    learners: Mapping[str, Learner] = LEARNERS,
+    learners: Mapping[str, AnyLearner] | None = None,
     *,
+    traits: Floats | None = None,
     trials: int = TRIALS,
     seed: int = 0,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> dict[str, Result]:
     """Every learner meets the same folds and the same hidden answers. No trials: the defaults."""
+    traits = answers[:, :0] if traits is None else traits
+    learners = learners or (ALL if traits.size else LEARNERS)
     folds = _folds(answers, np.random.default_rng(seed))
     batches = sum(len(list(_batches(fold))) for fold in folds)
     tuned = sum(bool(learner.settings) for learner in learners.values())
@@ -35,7 +39,7 @@ def cross_validate(
     with threadpool_limits(1):  # the products are too small to gain from more
         return {
             name: _validate(
-                learner, answers, folds, trials, seed, lambda: progress(next(done), total)
+                learner, answers, traits, folds, trials, seed, lambda: progress(next(done), total)
             )
             for name, learner in learners.items()
         }
@@ -53,8 +57,9 @@ def _batches(people: Indices) -> Iterator[Indices]:
 
 
 def _validate(
-    learner: Learner,
+    learner: AnyLearner,
     answers: Floats,
+    traits: Floats,
     folds: list[Indices],
     trials: int,
     seed: int,
@@ -65,16 +70,23 @@ def _validate(
     random = np.random.default_rng([seed, 1])
     for fold in folds:
         training, settings = np.delete(answers, fold, axis=0), learner.defaults
+        theirs = np.delete(traits, fold, axis=0)
         if settings and trials:
-            settings = tune(learner, training, trials, seed, advance)
+            settings = tune(learner, training, theirs, trials, seed, advance)
         chosen.append(settings)
-        model, correlation = learner.fit(training, settings, seed), correlations(training)
+        knowing, correlation = (
+            fit(learner, training, theirs, settings, seed),
+            correlations(training),
+        )
         for people in _batches(fold):
-            own = answers[people]
+            own, model = answers[people], knowing(traits[people])
             values, in_lists = _rank(model, own, correlation, random)
             listed |= in_lists
             losses = _predict(model, own, random)  # also where unused, to keep the draws alike
             values[LOG_LOSS] = losses if learner.gives_probabilities else losses * np.nan
+            if traits.size:
+                as_new = model.scores(np.full_like(own, np.nan))
+                values[NEW_AUC] = metrics.auc(as_new[None], own == 1, own == 0)
             for metric, each in values.items():
                 found[metric][people] = each
             advance()

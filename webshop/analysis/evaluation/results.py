@@ -7,7 +7,7 @@ import numpy as np
 from rasch.model import Floats
 from webshop.recommenders.learned.learner import Settings
 
-LOG_LOSS = "log_loss_from_13"
+LOG_LOSS, NEW_AUC = "log_loss_from_13", "auc_new"
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,17 +19,20 @@ class Sample:
     name: str
     answers: Floats  # people x items of 1, 0 and NaN
     notes: list[str]
+    traits: Floats  # people x traits, of which there may be none
 
     def pack(self) -> bytes:
         small = self.answers.astype(np.float16)
-        np.savez(packed := BytesIO(), answers=small, words=[self.name, *self.notes])
+        np.savez(
+            packed := BytesIO(), answers=small, traits=self.traits, words=[self.name, *self.notes]
+        )
         return packed.getvalue()
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Sample":
         with np.load(BytesIO(packed)) as parts:
             name, *notes = parts["words"].tolist()
-            return cls(name, parts["answers"].astype(float), notes)
+            return cls(name, parts["answers"].astype(float), notes, parts["traits"])
 
 
 def sample_of(name: str, read: Answers) -> Sample:
@@ -43,7 +46,11 @@ def sample_of(name: str, read: Answers) -> Sample:
     _check_size(name, used)
     # In a fixed order, so that sorting a spreadsheet does not change the folds.
     answers = np.where(used.asked, used.yes, np.nan)[:, np.argsort(used.items)]
-    return Sample(name, answers[np.lexsort(answers.T)], notes)
+    traits = answers[:, :0] if read.traits is None else read.traits[given.answered > 0]
+    if lacking := int(np.isnan(traits).any(axis=1).sum()):
+        notes.append(f"People who lack a trait, and are scored without it: {lacking:,}.")
+    order = np.lexsort([*traits.T, *answers.T])
+    return Sample(name, answers[order], notes, traits[order])
 
 
 def _check_size(name: str, responses: Responses) -> None:

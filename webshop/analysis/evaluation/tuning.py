@@ -6,9 +6,10 @@ import numpy as np
 import optuna
 
 from rasch.model import Floats
+from webshop.analysis.evaluation.fitting import AnyLearner, fit
 from webshop.analysis.evaluation.hiding import FOLDS, blind_scores
 from webshop.analysis.evaluation.metrics import auc
-from webshop.recommenders.learned.learner import Learner, Settings
+from webshop.recommenders.learned.learner import Settings
 
 TRIALS = 20
 RANDOM_TRIALS = 8  # before the search starts to follow its results
@@ -17,14 +18,20 @@ MOST_JUDGES, MOST_TEACHERS = 300, 3000
 
 
 def tune(
-    learner: Learner, training: Floats, trials: int, seed: int, tried: Callable[[], None]
+    learner: AnyLearner,
+    training: Floats,
+    traits: Floats,
+    trials: int,
+    seed: int,
+    tried: Callable[[], None],
 ) -> Settings:
     """Fits on some, and judges by the AUC of the others' answers, each scored while blank."""
     random = np.random.default_rng(seed)
     order = random.permutation(len(training))
     can_judge = ((training == 1).any(axis=1) & (training == 0).any(axis=1))[order]
     chosen = can_judge & (can_judge.cumsum() <= min(can_judge.sum() // FOLDS, MOST_JUDGES))
-    judges, teachers = training[order[chosen]], training[order[~chosen][:MOST_TEACHERS]]
+    judging, teaching = order[chosen], order[~chosen][:MOST_TEACHERS]
+    judges, teachers = training[judging], training[teaching]
     turns = random.integers(FOLDS, size=judges.shape)
 
     def quality(trial: optuna.Trial) -> float:
@@ -34,7 +41,7 @@ def tune(
             else trial.suggest_float(name, low, high, log=True)
             for name, (default, low, high) in learner.settings.items()
         }
-        model = learner.fit(teachers, settings, seed)
+        model = fit(learner, teachers, traits[teaching], settings, seed)(traits[judging])
         scores = blind_scores(model, judges, turns, ~np.isnan(judges))
         tried()
         each = auc(scores, judges == 1, judges == 0)

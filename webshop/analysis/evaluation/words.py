@@ -1,9 +1,11 @@
 """A comparison in sentences and tables, for the command and the page alike."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from webshop.analysis.evaluation.hiding import FEW
-from webshop.analysis.evaluation.results import LOG_LOSS, Result
+from webshop.analysis.evaluation.results import LOG_LOSS, NEW_AUC, Result
 from webshop.analysis.evaluation.sample import Sample
 
 Results = dict[str, Result]
@@ -16,8 +18,9 @@ HEADINGS = {
     "diversity": "Diversity",
     "coverage": "Coverage",
     LOG_LOSS: "Log loss",
+    NEW_AUC: "AUC when new",
 }
-COMPARED = ("auc", "ndcg_at_10", LOG_LOSS)
+COMPARED = ("auc", "ndcg_at_10", LOG_LOSS, NEW_AUC)
 HOW_TO_READ = (
     "Higher is better, except for log loss. AUC is how often a person's hidden yes ranks above "
     "one of their noes; 0.5 is chance. Precision and NDCG say how well the top of a list finds the "
@@ -30,6 +33,11 @@ UNCERTAINTY = (
     "than its ± may be chance. The intervals leave out that other training people would give "
     "other models, and are not corrected for the number of comparisons."
 )
+
+
+def how_to_read(results: Results) -> str:
+    when_new = " AUC when new ranks all of a person's yeses and noes from their traits alone."
+    return HOW_TO_READ + when_new * (NEW_AUC in results[BASELINE].by_person)
 
 
 def overview(sample: Sample) -> str:
@@ -54,11 +62,13 @@ def verdict(results: Results) -> str:
 
 
 def figures(results: Results) -> list[list[str]]:
+    keys = _measured(results, HEADINGS)
+
     def row(metrics: dict[str, float | None]) -> list[str]:
-        return ["-" if metrics[key] is None else f"{metrics[key]:.3f}" for key in HEADINGS]
+        return ["-" if metrics[key] is None else f"{metrics[key]:.3f}" for key in keys]
 
     rows = ([name, *row(result.metrics)] for name, result in results.items())
-    return [["Recommender", *HEADINGS.values()], *rows]
+    return [["Recommender", *(HEADINGS[key] for key in keys)], *rows]
 
 
 def by_metric(results: Results) -> list[list[str]]:
@@ -67,12 +77,14 @@ def by_metric(results: Results) -> list[list[str]]:
 
 
 def differences(results: Results) -> list[list[str]]:
+    keys = _measured(results, COMPARED)
+
     def row(result: Result) -> list[str]:
-        leads = (result.lead_over(results[BASELINE], key) for key in COMPARED)
+        leads = (result.lead_over(results[BASELINE], key) for key in keys)
         return [f"{lead[0]:+z.3f} ±{lead[1]:.3f}" if lead else "-" for lead in leads]
 
     rows = ([name, *row(result)] for name, result in results.items() if name != BASELINE)
-    return [[f"Against {BASELINE}", *(HEADINGS[key] for key in COMPARED)], *rows]
+    return [[f"Against {BASELINE}", *(HEADINGS[key] for key in keys)], *rows]
 
 
 def tuned(result: Result) -> str:
@@ -83,6 +95,10 @@ def tuned(result: Result) -> str:
 
     spans = ", ".join(map(span, result.settings[0]))
     return spans and f"As tuned in the five folds: {spans}."
+
+
+def _measured(results: Results, keys: Iterable[str]) -> list[str]:
+    return [key for key in keys if key in results[BASELINE].metrics]
 
 
 def _leads(result: Result, other: Result) -> bool:

@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 from rasch.model import Floats
 
 Settings = Mapping[str, float]
+Train = TypeVar("Train", covariant=True)
 M = TypeVar("M", bound="PersonModel", covariant=True)
 
 
@@ -31,8 +32,10 @@ class PersonModel(Protocol):
     def scores(self, answers: Floats, traits: Floats) -> Floats: ...
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Tunable:
+@dataclass(frozen=True)
+class _Tunable(Generic[Train]):
+    about: str
+    train: Train
     gives_probabilities: bool
     settings: Mapping[str, Setting] = field(default_factory=dict)
 
@@ -41,20 +44,12 @@ class _Tunable:
         return {name: setting.default for name, setting in self.settings.items()}
 
 
-@dataclass(frozen=True)
-class Learner(_Tunable):
-    about: str
-    train: Callable[[Floats, Settings, int], Model]
-
+class Learner(_Tunable[Callable[[Floats, Settings, int], Model]]):
     def fit(self, answers: Floats, settings: Settings | None = None, seed: int = 0) -> Model:
         return self.train(answers, {**self.defaults, **(settings or {})}, seed)
 
 
-@dataclass(frozen=True)
-class PersonLearner(_Tunable, Generic[M]):
-    about: str
-    train: Callable[[Floats, Floats, Settings, int], M]
-
+class PersonLearner(_Tunable[Callable[[Floats, Floats, Settings, int], M]]):
     def fit(
         self, answers: Floats, traits: Floats, settings: Settings | None = None, seed: int = 0
     ) -> M:

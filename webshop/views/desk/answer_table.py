@@ -12,10 +12,10 @@ def uploaded_answers() -> tuple[Table, Coding, tuple[str, ...]]:
     blank = {"missing": (), "no": ("",)}.get(request.form.get("blank", ""))
     if blank is None:
         abort(400)
-    coding = Coding(_lines("yes"), _lines("no") + blank, _lines("missing"))
+    coding = Coding(typed_lines("yes"), typed_lines("no") + blank, typed_lines("missing"))
     with uploaded() as path:
-        return read_table(path, typed("sheet") or None), coding, _lines("ignore")
+        return read_table(path, typed("sheet") or None), coding, typed_lines("ignore")
 
 
-def _lines(field: str) -> tuple[str, ...]:
+def typed_lines(field: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, typed(field).splitlines())))
