@@ -1,100 +1,134 @@
-"""The methods that need no other households, each on an example worked by hand."""
+"""Each method against a small example that is worked out in its comments."""
 
 from dataclasses import replace
+from math import exp, log
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from hypothesis.extra.numpy import arrays
-from scipy.stats import spearmanr
 
-from benchmarks.preferences import STOCK
-from webshop.recommenders import RANKERS, group, rows
-from webshop.recommenders.descriptions import bm25, enriched, relatedness
-from webshop.recommenders.diversity import level_for, mix_ranks
-from webshop.recommenders.learned.factors import Factors
-from webshop.recommenders.listing import Profile
-from webshop.recommenders.random_walk import RESTART, links, walk
-from webshop.recommenders.space import Space
+from tests.people.population import CATALOGUE, MEASURES, SCALE
+from webshop.catalogue import Catalogue
+from webshop.catalogue.scale import starting_scale
+from webshop.recommenders import RANKERS, rows
+from webshop.recommenders.learned import bpr, neighbours, segments
+from webshop.recommenders.listing import Asked, Profile, Said, Stock
+from webshop.recommenders.people import People
+from webshop.recommenders.teaching import Lesson, teach
 
-NEW = Profile(0.0, frozenset(), STOCK.catalogue.reference_home)
+NAN = np.nan
+NEW, UNTAUGHT = Profile(0.0, frozenset(), CATALOGUE.reference_home), Stock(CATALOGUE, SCALE)
+NO_PRIOR = {"prior_people": 1e-9}
 
 
-@pytest.mark.parametrize(("level", "expected"), [(0, "abc"), (0.4, "acd"), (1, "aed")])
-def test_ranks_are_mixed_as_ferwerda_has_it(level, expected):
-    """On a line: a 0, b 1, c 6, d -5, e 9, most relevant first.
-
-    From a, the diversity ranks of b, c, d, e are 3, 1, 2, 0, and at 0.4 the mixed ranks are 1.2,
-    1.0, 2.0, 1.8. From a and c, b, d and e have sums 6, 16, 12, which mix to 0.8, 0.6, 1.6.
-    """
-    names = "abcde" + "".join(chr(0x3B1 + n) for n in range(8))  # only the top 40% are candidates
-    places = np.array([[0.0], [1], [6], [-5], [9], *[[50.0]] * 8])
-    space = Space(tuple(names), Factors(np.zeros(len(names)), places))
-    assert "".join(mix_ranks(list(names), space, 3, level)) == expected
+def table(*lines):
+    return np.array(lines, float)
 
 
-def test_the_conscientious_get_more_diversity_and_the_agreeable_the_middle():
-    assert [level_for(*traits) for traits in ((0, 0), (1, 0), (-1, 0), (1, 1))] == [0.4, 1, 0, 0.4]
+def order(ranker, stock=UNTAUGHT, **known):
+    return RANKERS[ranker].rank(replace(NEW, **known), stock, 0).order
 
 
-def test_the_walk_between_two_measures():
-    """x = 0.2 + 0.8 y and y = 0.8 x, so x = 0.2 / 0.36."""
-    settled = walk(np.array([[0.0, 1], [1, 0]]), np.array([1.0, 0]), 0.2)
-    assert settled == pytest.approx([5 / 9, 4 / 9])
+def feeling(valence, arousal):
+    return Said(Asked.MOOD, 1, "valence", valence), Said(Asked.MOOD, 1, "arousal", arousal)
 
 
-def closed_form(steps, start):
-    return RESTART * np.linalg.solve(np.eye(len(start)) - (1 - RESTART) * steps.T, start)
+def test_a_segment_is_the_side_of_both_medians():
+    # Five people in each corner. The medians are 4 and 15, and 1, 2, 3 and 4 of the five say yes.
+    corners = table([1, 10], [1, 20], [7, 10], [7, 20])
+    answers = np.concatenate([np.arange(5) < yeses for yeses in (1, 2, 3, 4)])[:, None] * 1.0
+    model = segments.LEARNER.fit(answers, corners.repeat(5, axis=0), NO_PRIOR)
+    people = table([4, 15], [0, 16], [5, 0], [9, 99], [NAN, 99])
+    assert model.scores(answers[:5], people)[:, 0] == pytest.approx([0.2, 0.4, 0.6, 0.8, 0.5])
+    # With five people at the overall half added: (1 + 2.5) / 10.
+    shrunk = segments.LEARNER.fit(answers, corners.repeat(5, axis=0), {"prior_people": 5})
+    assert shrunk.scores(answers[:1], corners[:1])[0, 0] == pytest.approx(0.35)
 
 
-@given(arrays(float, (7, 6), elements=st.floats(0.001, 1)))
-def test_the_walk_matches_the_closed_form(weights):
-    *steps, start = weights / weights.sum(axis=1, keepdims=True)
-    assert walk(np.array(steps), start, RESTART) == pytest.approx(
-        closed_form(np.array(steps), start), abs=1e-12
-    )
+def test_a_segment_moves_whole_rows_by_their_best_measure_on_offer():
+    (a1, a2, *_), (b1, b2, *_), *_ = rows.deal(list(MEASURES), CATALOGUE).values()
+    overall = table(0.4, 0.3, 0.2, 0.1)
+    shares = table([0.4, 0.3, 0.2, 0.1], [0.2, 0.3, 0.1, 0.5])  # low, then high
+    model = segments.Segments(overall, table(0), shares)
+    people = People((a1, a2, b1, b2), ("t",), {}, {"most-opened": model, "segment-popular": model})
+    four = Catalogue(tuple(CATALOGUE.by_id[m] for m in people.measures), CATALOGUE.homes)
+    stock = Stock(four, starting_scale(four), people=people)
+
+    def shown(level, **known):
+        return order("segment-popular", stock, traits={"t": level}, **known)
+
+    assert shown(-1) == [a1, a2, b1, b2]
+    assert shown(1) == [b1, b2, a1, a2]  # b2 lifts its row, and stays behind b1
+    assert shown(1, skipped=frozenset([b2])) == [a1, a2, b1, b2]
 
 
-def test_the_ranker_is_the_closed_form_on_the_catalogues_own_links():
-    measures = STOCK.space.measures
-    start = np.eye(len(measures))[[3, 40]].mean(axis=0)
-    listing = RANKERS["random-walk"].rank(
-        replace(NEW, done=frozenset({measures[3], measures[40]})), STOCK, 0
-    )
-    shares = closed_form(links(STOCK), start)[STOCK.space.rows(listing.order)]
-    assert (np.diff(shares) < 1e-12).all() and shares.sum() == pytest.approx(1)
+def test_bpr_places_a_person_where_the_pull_of_the_pair_meets_the_penalty():
+    # q = 1 and -1, so the loss is -log sigmoid(2p) + penalty p^2 / 2, least where
+    # 2 sigmoid(-2p) = penalty p. With a penalty of 1 / ln 3 that is p = ln 3 / 2.
+    model = bpr.Bpr(np.zeros(3), table([1], [-1], [3]), table(), table(), 1 / log(3))
+    [scores] = model.scores(table([1, 0, NAN]), table([]))
+    assert scores == pytest.approx(log(3) / 2 * table(1, -1, 3), rel=0.005)
 
 
-def test_background_knowledge_links_descriptions_that_share_no_word():
-    ideas = {"washing": {"shower", "tap", "bath", "boiler"}}
-    assert enriched(["shower", "timer"], ideas) == {"shower": 1, "timer": 1} | dict.fromkeys(
-        ("tap", "bath", "boiler"), 0.25
-    )
-    assert bm25(np.eye(2)) == pytest.approx(np.log(2) * np.eye(2))
-    categories = np.array([measure.category for measure in STOCK.catalogue.measures])
-    related = relatedness(STOCK.catalogue) - np.eye(len(categories))
-    assert (categories[related.argmax(axis=1)] == categories).mean() > 0.5
+def test_bpr_learns_the_log_odds_that_one_item_is_preferred():
+    # Three in four prefer the first, so sigmoid(its lead) = 3/4. The vectors are penalised away.
+    answers = table([1, 0], [1, 0], [1, 0], [0, 1]).repeat(200, axis=0)
+    model = bpr.PLAIN.fit(answers, answers[:, :0], {"regularisation": 100})
+    assert model.bias[0] - model.bias[1] == pytest.approx(log(3), abs=0.02)
 
 
-def test_the_three_group_rules_pick_three_different_measures():
-    """The first member asserts and does not yield, so has a say of 2, against 0.5."""
-    likings = np.array([[5.0, 2, 3], [1, 5, 3.5]])
-    firm = replace(NEW, traits={"assertiveness": 1, "cooperativeness": -1})
-    mild = replace(NEW, traits={"assertiveness": 0, "cooperativeness": 1})
-    assert group.average(likings, (firm, mild)) == pytest.approx([3, 3.5, 3.25])
-    assert group.least_misery(likings, (firm, mild)) == pytest.approx([1, 2, 3])
-    assert group.by_conflict_style(likings, (firm, mild)) == pytest.approx([4.2, 2.6, 3.1])
+def test_the_hybrid_adds_the_vector_of_each_traits_side():
+    low, high = table([1, 0], [0, 3]), table([-1, 2], [2, 2])
+    model = bpr.Bpr(np.zeros(2), table([1, 0], [2, -1]), table(0, 0), np.vstack([low, high]), 1.0)
+    # High then low: (-1, 2) + (0, 3) = (-1, 5). Low then high: (1, 0) + (2, 2) = (3, 2).
+    scores = model.scores(np.zeros((2, 2)), table([0.5, -0.5], [0, 1]))
+    assert scores.tolist() == [[-1, -7], [3, 4]]
 
 
-def test_rows_come_in_the_order_of_their_best_measures():
-    by_category = rows.deal(list(STOCK.catalogue.by_id), STOCK.catalogue)
-    (k1, k2, *_), (h1, h2, *_) = by_category["kitchen"], by_category["heating"]
-    dealt = rows.deal([k2, h1, h2, k1], STOCK.catalogue)
-    assert list(dealt.items()) == [("kitchen", [k2, k1]), ("heating", [h1, h2])]
+def test_the_hybrid_adds_the_persons_own_vector_to_those():
+    # The trait gives y = ln 3 / 4. Then 2 sigmoid(-2(p + y)) = penalty p at p = y, if the
+    # penalty is 2 / ln 3.
+    model = bpr.Bpr(np.zeros(2), table([1], [-1]), table(0), table([0], [log(3) / 4]), 2 / log(3))
+    assert model.scores(table([1, 0]), table([1]))[0, 0] == pytest.approx(log(3) / 2, rel=0.005)
 
 
-@given(st.permutations("abcdefg"))
-def test_the_rank_correlation_is_spearmans(order):
-    expected = spearmanr(range(7), [order.index(each) for each in "abcdefg"]).statistic
-    assert rows.rank_correlation(list("abcdefgz"), order) == pytest.approx(expected)
+def test_neighbours_count_by_nearness_whether_in_traits_or_in_answers():
+    # Two groups of five, 2 SDs apart: the far one weighs exp(-2^2 / 2). One and four say yes.
+    side, liked = np.repeat([0.0, 1.0], 5), table(1, 0, 0, 0, 0, 1, 1, 1, 1, 0)
+    far = exp(-2)
+    expected = [(4 + far) / (5 + 5 * far), (1 + 4 * far) / (5 + 5 * far), 0.5]
+    people = table([1], [0], [NAN])
+    by_traits = neighbours.BY_TRAITS.fit(liked[:, None], side[:, None], NO_PRIOR)
+    assert by_traits.scores(people, people)[:, 0] == pytest.approx(expected)
+    by_answers = neighbours.BY_ANSWERS.fit(np.column_stack([side, side, liked]), None, NO_PRIOR)
+    scores = by_answers.scores(np.hstack([people, np.full((3, 2), NAN)]), None)
+    assert scores[:, 2] == pytest.approx(expected)
+
+
+def test_until_it_is_learnt_a_low_or_tired_mood_only_brings_less_effort_forward():
+    def installers_place(*mood):
+        ranked = order("mood", said=feeling(*mood))
+        return sum(n for n, m in enumerate(ranked) if CATALOGUE.by_id[m].effort == "installer")
+
+    assert order("mood", said=feeling(3, 3)) == order("mood", said=feeling(5, 5)) == order("tastes")
+    assert installers_place(1, 1) > installers_place(1, 3) == installers_place(3, 1)
+    assert installers_place(3, 1) > installers_place(3, 3)
+
+
+def test_a_learnt_mood_lifts_what_was_liked_in_that_mood():
+    # All who were glad liked the last measure and no one else did, so it moves by about
+    # 2.5 x (1 - 1/2) SD either way, and the others stay.
+    *others, last = order("tastes")
+    glad = np.repeat([0.0, 1.0], 100)
+    liked = np.column_stack([glad, np.ones((200, len(others)))])
+    lesson = Lesson(liked, np.column_stack([2 * glad - 1] * 2))
+    stock = Stock(CATALOGUE, SCALE, people=teach({"mood": lesson}, (last, *others), ()))
+    assert order("mood", stock, said=feeling(1, 1))[-1] == last
+    assert order("mood", stock, said=feeling(5, 5)).index(last) < 10
+
+
+def test_with_nothing_learnt_what_was_opened_still_moves_the_list():
+    usual = order("bpr")
+    read = (Said(Asked.READ, 1, usual[40], 1),)
+    assert order("bpr", said=read) == order("hybrid", said=read)
+    assert order("bpr", said=read).index(usual[40]) < 10
+    assert order("most-opened") == order("personality-neighbours") == order("most-popular")
