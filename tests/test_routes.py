@@ -46,6 +46,8 @@ def test_get_and_head_change_nothing_on_any_route_or_mailed_link(local_site, mai
     household = advised(site, email="ann@example.org")
     household.choose(*top(household)[:2])
     site.visitor().consent("bo@example.org").answer().finish("kettle")
+    opened(site, "segments", "segments")
+    site.visitor().consent("cy@example.org", study="segments").answer().answer("3").submit()
     for days in (29, 37):
         with days_later(days):
             site.run("send-due")
@@ -64,7 +66,7 @@ def test_get_and_head_change_nothing_on_any_route_or_mailed_link(local_site, mai
     examples = {
         "name": ["advice", "panel"],
         "token": {link.split("/")[2] for link in mailed if link.count("/") > 1},
-        "step_name": ["home", "questions", "shop", "experience"],
+        "step_name": ["home", "questions", "shop", "experience", "come-back"],
         "key": re.findall(r"/again/panel/(\w+)", links(site, "panel")["Follow-up by id"]),
         "secret": [link_in(site.run("account", "add", "bo")).rpartition("/")[2]],
         "preview": [preview],

@@ -53,6 +53,13 @@ SHORT_STEPS = [
     {"kind": "shop"},
     {"kind": "rate-again", "count": 1},
 ]
+ONE_QUESTION, SHOP = SHORT_STEPS[0], SHORT_STEPS[2]
+OF_THE_PERSON = {
+    "feeling": [{"kind": "mood"}, {"kind": "feedback", "asks": "feeling", "count": 2}, SHOP],
+    "surprise": [{"kind": "feedback", "count": 1}, SHOP, {"kind": "compare-lists"}],
+    "returning": [{"kind": "browse"}, {"kind": "come-back"}, SHOP],
+    "members": [{"kind": "together"}, SHOP],
+}
 FIELDS = [
     {"kind": "choice", "name": "pet", "text": "A pet?", "options": ["Cat", "Dog"]},
     {"kind": "number", "name": "rent", "text": "Your rent?", "high": 5000, "low": 100},
@@ -79,6 +86,11 @@ def crawl(site, mailbox, monkeypatch, found):
     opened(site, "within", edit=with_every_field, assignment={"within_subjects": True})
     for arm in INTAKES:
         opened(site, arm["name"], steps=SHORT_STEPS, arms=[arm | {"length": 2}], analysis={})
+    for name, steps in OF_THE_PERSON.items():
+        layout = "list" if name == "members" else "rows"
+        arms = [{"name": n, "ranker": "shuffled", "length": 2, "layout": layout} for n in "ab"]
+        within = {"within_subjects": name == "surprise"}
+        opened(site, name, steps=[ONE_QUESTION, *steps], arms=arms, analysis={}, assignment=within)
     site.run("study", "create", folder / "within.toml", "--name", "draft")
     links(site, "list", "--list", folder / "list.csv")
     (folder / "survey.csv").write_bytes(survey := as_csv(Population(0.9).table(200)))
@@ -110,6 +122,10 @@ def crawl(site, mailbox, monkeypatch, found):
         crawler.walk("within", "/s/within")
         for arm in INTAKES:
             crawler.walk(arm["name"], f"/s/{arm['name']}")
+        for name in OF_THE_PERSON:
+            crawler.walk(name, f"/s/{name}")
+        host = site.visitor().consent(study="members").answer().page.select_one("#invitation")
+        crawler.walk("invited", host.text.removeprefix("http://localhost"))
         crawler.walk("list", "/s/list?id=P1")
         own = crawler.walk("panel", "/s/panel?id=5f3a")
         crawler.walk("by id", "/s/panel?id=5f3a")

@@ -3,6 +3,7 @@
 from flask import abort, redirect, url_for
 from flask.typing import ResponseReturnValue
 
+from webshop.errors import UserError
 from webshop.journey.follow_up import follow_up_without_mail
 from webshop.mail.samples import Sample, sample_mails
 from webshop.models.participants import Trial
@@ -16,11 +17,16 @@ from webshop.views.whereabouts import own_trial
 
 @desk.route("/studies/<word:name>/preview", methods=["GET", "POST"])
 def study_preview(name: str) -> ResponseReturnValue:
+    def started() -> str:
+        if study.design.arms and not (typed("arm") or study.design.for_each_arm):
+            raise UserError("Say which arm to preview.")
+        return start_preview(name, typed("arm")).name
+
     def walk() -> ResponseReturnValue:
-        return redirect(url_for("landing.study", name=start_preview(name, typed("arm")).name), 303)
+        return redirect(url_for("landing.study", name=started()), 303)
 
     def mail() -> ResponseReturnValue:
-        preview = start_preview(name, typed("arm")).name
+        preview = started()
         _mails(_previewed(preview)[1])  # makes the sample household now, so that looking need not
         return redirect(url_for(".preview_mail", preview=preview), 303)
 

@@ -1,6 +1,8 @@
 """Steps that ask what a household thinks of measures or lists, a page at a time."""
 
-from flask import g
+import re
+
+from flask import abort, g
 from flask.typing import ResponseReturnValue
 
 from webshop.designs.steps import Judging, RateAgain
@@ -12,11 +14,12 @@ from webshop.models.plans import current_profile
 from webshop.recommenders import rating_help, rows
 from webshop.recommenders.intakes import Page, rated_again
 from webshop.recommenders.listing import Asked, Profile
-from webshop.views.forms import Form
+from webshop.views.forms import Form, ticked
 from webshop.views.visit.cards import cards
 from webshop.views.visit.replies import read_reply
 from webshop.views.whereabouts import onward
 
+PAGE_NAME = re.compile(r"[0-9]{1,3}( \S+)+")
 TEMPLATES = {
     Asked.WEIGHT: "weights",
     Asked.PICK: "choice_set",
@@ -38,9 +41,11 @@ def judging_page(trial: Trial, step: Judging) -> ResponseReturnValue:
         return onward(trial)
     name = " ".join([str(page.number), *page.subjects])
     if form.posted:
-        if form.values.get("page") != name:
+        if not PAGE_NAME.fullmatch(sent := form.values.get("page", "")):
+            abort(400)
+        if sent != name:
             return onward(trial)
-        if "back" in form.values:
+        if ticked("back"):
             if "by_id" not in g:  # or a stranger could take back all that was said
                 page_back(trial, step, page.number)
             return onward(trial)
