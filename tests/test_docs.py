@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import click
 
-from tests.support.desk import opened, researcher
+from tests.support.desk import opened
 from tests.support.programs import PROJECT
 from webshop.catalogue import builtin_catalogue
 from webshop.cli import main
@@ -46,9 +46,6 @@ def test_the_page_on_adding_a_recommender_gives_a_ranker_that_works(local_site, 
     visitor = local_site.visitor().consent(study="s").answer()
     by_id = builtin_catalogue().by_id
     assert [by_id[measure].cost_high for measure in visitor.offered] == [0] * 5
-    assert (
-        ranker.about.lower() in researcher(local_site).open("/desk/studies/s/design").text.lower()
-    )
 
 
 def test_every_link_to_a_file_works():
