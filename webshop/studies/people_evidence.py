@@ -23,6 +23,7 @@ from webshop.studies.site_evidence import (
     YES,
     Found,
     Sign,
+    Signs,
     Teacher,
     from_answers,
     from_intakes,
@@ -103,19 +104,20 @@ class _Households:
             case "personality-neighbours":
                 return Lesson(self.liked, _whole_rows(self.traits))
             case "answer-neighbours":
-                return Lesson(self.liked, self._table(from_answers(self.trials)))
+                return Lesson(self.liked, _yes_or_no(self._signs(from_answers(self.trials))))
         return Lesson(self.liked, self.moods)
 
     @cached_property
     def opened(self) -> Floats:
-        return self._table(self._browsed())
+        return _yes_or_no(self._browsing)
 
     @cached_property
     def liked(self) -> Floats:
         """What a household does already says nothing of whether it would pick it."""
         trials = self.trials
         shopped = (each for each in from_the_shop(trials) if each[2] != Sign.DOES_IT)
-        return self._table(chain(self._browsed(), from_intakes(trials), self._felt(), shopped))
+        said = self._signs(chain(from_intakes(trials), self._felt(), shopped))
+        return _yes_or_no(np.maximum(self._browsing, said))
 
     @cached_property
     def traits(self) -> Floats:
@@ -139,9 +141,16 @@ class _Households:
             felt[trial.row, MOOD.index(subject)] = (value - 3) / 2
         return felt
 
-    def _browsed(self) -> Found:
-        for trial, measure, read in self._said(Asked.READ):
-            yield trial, measure, Sign.PICKED if read else Sign.PASSED_OVER
+    @cached_property
+    def _browsing(self) -> Signs:
+        """Two rows a household are much quicker to read than one a measure."""
+        alike = Judgement.trial_id, Judgement.value
+        joined = select(alike[0], func.aggregate_strings(Judgement.subject, " "), alike[1])
+        found = rows_of(self.trials, joined.filter_by(asked=Asked.READ).group_by(*alike))
+        sign = {True: Sign.PICKED, False: Sign.PASSED_OVER}
+        return self._signs(
+            (trial, each, sign[bool(read)]) for trial, ids, read in found for each in ids.split()
+        )
 
     def _felt(self) -> Found:
         for asked, neutral in ((Asked.LIKES, 0.5), (Asked.VALENCE, MIDDLE_RATING)):
@@ -153,12 +162,15 @@ class _Households:
         said = select(Judgement.trial_id, Judgement.subject, Judgement.value)
         return rows_of(self.trials, said.filter_by(asked=asked).where(Judgement.value.is_not(None)))
 
-    def _table(self, found: Found) -> Floats:
-        signs = signs_of(found, self.trials, self.catalogue)
-        return np.where(signs > 0, np.isin(signs, YES), np.nan)
+    def _signs(self, found: Found) -> Signs:
+        return signs_of(found, self.trials, self.catalogue)
 
     def _blank(self, columns: int) -> Floats:
         return np.full((households_in(self.trials), columns), np.nan)
+
+
+def _yes_or_no(signs: Signs) -> Floats:
+    return np.where(signs > 0, np.isin(signs, YES), np.nan)
 
 
 def _whole_rows(traits: Floats) -> Floats:

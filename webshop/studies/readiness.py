@@ -51,7 +51,7 @@ def when_it_learns(study: Study) -> str:
     if study.simulated:
         return "These are SIMULATED households. What they taught goes when they do."
     if study.design.follows_latest_scale:
-        return "Once open, it learns from new households by itself, about once an hour."
+        return "While it runs, it learns from new households by itself, about once an hour."
     if study.opened_at:
         return "Once this study has given out a list, it keeps these models."
     return "Opening the study trains these models, and freezes them."
