@@ -11,6 +11,8 @@ arms <- {{ (design.arms | map(attribute="name") | list or ["everyone"]) | r }}
 within_subjects <- {{ design.assignment.within_subjects | r }}
 has_shop <- {{ (design.arms | length > 0) | r }}
 has_follow_up <- {{ followed_up | r }}
+# What was assigned. Members of one household share an arm and a list, so it counts once.
+unit <- {{ unit | r }}
 
 # TRUE for a count. The first is the primary outcome.
 outcomes <- c(
@@ -91,7 +93,21 @@ everyone <- transform(everyone,
   answered = as.numeric(!is.na(follow_up_answered_at)),
   done_per_household = or_zero(n_implemented),
   kwh_per_household = or_zero(implemented_kwh))
+everyone$unit <- everyone[[unit]]
 analysed <- subset(everyone, excluded == 0)
+first_members <- function(rows) rows[rows$participant_id == ave(rows$participant_id, rows$unit, FUN = min), ]
+
+# Over the members that have the columns. A household's weight is the sum of its members'.
+household_means <- function(rows, columns) {
+  rows <- rows[complete.cases(rows[columns]), ]
+  if (unit == "participant_id") return(rows)
+  weighted <- "weight" %in% names(rows)
+  weight <- if (weighted) rows[["weight"]] else rep(1, nrow(rows))
+  total <- ave(weight, rows$unit, FUN = sum)
+  for (column in columns) rows[[column]] <- round(ave(rows[[column]] * weight, rows$unit, FUN = sum) / total, 9)
+  if (weighted) rows$weight <- total
+  first_members(rows)
+}
 
 results <- NULL
 note <- function(section, outcome, what, estimate, se = NA, p = NA) {
@@ -110,7 +126,7 @@ sandwich <- function(X, information, score, cluster) {
 }
 
 complete_rows <- function(rows, columns) {
-  rows <- rows[complete.cases(rows[columns]), ]
+  rows <- household_means(rows, columns)
   if (within_subjects) rows[ave(rows$turn, rows$participant_id, FUN = length) == length(arms), ] else rows
 }
 
@@ -200,6 +216,20 @@ compare_outcomes <- function(section, rows) {
 compare_outcomes("by arm", analysed)
 if (nrow(everyone) > nrow(analysed)) compare_outcomes("with the excluded", everyone)
 
+# ---- Order: the primary outcome less its arm's mean, with the turns in place of the arms ----
+
+if (within_subjects) attempt("the order", {
+  column <- names(outcomes)[1]
+  rows <- complete_rows(analysed, column)
+  rows$adjusted <- rows[[column]] - ave(rows[[column]], rows$arm) + mean(rows[[column]])
+  means <- arm_means(transform(rows, arm = arms[turn]), "adjusted")
+  against_first <- cbind(-1, diag(length(arms) - 1))
+  found <- test(means, against_first)
+  note("order", column, paste("mean: turn", seq_along(arms)), means$mean)
+  note("order", column, "F: turn", found$f, p = found$p)
+  note_contrast("order", column, "last vs first", means, against_first[length(arms) - 1, ])
+})
+
 # ---- Who it works for: each arm's slope for one SD of a moderator, tested as the means are ----
 
 arm_slopes <- function(rows, column, score, count) {
@@ -243,7 +273,7 @@ if ("moderation" %in% results$section) {
 # ---- What households did in each arm's own parts ----
 
 for (column in names(described)) for (arm in described[[column]]) {
-  own <- na.omit(analysed[analysed$arm == arm, column])
+  own <- household_means(analysed[if (arm == {{ all_arms | r }}) analysed$turn == 1 else analysed$arm == arm, ], column)[[column]]
   if (length(own) > 1) note("described", column, paste(c("mean:", "SD:", "median:"), arm), c(mean(own), sd(own), median(own)))
 }
 
@@ -270,7 +300,7 @@ over_time <- function(rows, X, contrasts = NULL) attempt("ratings against time",
 })
 
 if (asks_since) attempt("ratings against time", {
-  given <- subset(read("ratings", "measure_id"), round == 1 & participant_id %in% analysed$participant_id & !is.na(rating + since))
+  given <- subset(read("ratings", "measure_id"), round == 1 & participant_id %in% first_members(analysed)$participant_id & !is.na(rating + since))
   given <- given[!duplicated(given[c("participant_id", "measure_id")]), ]
   needs(nrow(given) > 0, "no one has rated a measure")
   print(table(given[c("since", "rating")]))
@@ -294,13 +324,13 @@ if (asks_since) attempt("ratings against time", {
 carrying_out <- function(section, rows, chosen) attempt(section, {
   asked <- subset(chosen, !is.na(implemented) & status != "before")
   asked <- asked[!duplicated(asked[c("participant_id", "measure_id")]), ]
-  asked <- merge(asked, rows[rows$turn == 1, c("participant_id", "ability")], by = "participant_id")
-  asked <- na.omit(asked[c("participant_id", "implemented", "difficulty", "ability")])
-  households <- length(unique(asked$participant_id))
+  asked <- merge(asked, rows[rows$turn == 1, c("participant_id", "unit", "ability")], by = "participant_id")
+  asked <- na.omit(asked[c("unit", "implemented", "difficulty", "ability")])
+  households <- length(unique(asked$unit))
   needs(households >= {{ limits.REPORTING_HOUSEHOLDS }}, "too few households")
   needs(min(sum(asked$implemented), sum(1 - asked$implemented)) >= {{ limits.DONE_AND_NOT_DONE }}, "too few measures")
   fit <- glm(implemented ~ difficulty + ability, binomial, asked, epsilon = 1e-12)
-  V <- sandwich(model.matrix(fit), fit$weights, residuals(fit, "response"), asked$participant_id)
+  V <- sandwich(model.matrix(fit), fit$weights, residuals(fit, "response"), asked$unit)
   se <- sqrt(diag(V) * households / (households - 1) * (nrow(asked) - 1) / (nrow(asked) - 3))[-1]
   b <- coef(fit)[-1]
   note(section, "implemented", names(b), b, se, 2 * pt(-abs(b / se), households - 1))
@@ -323,7 +353,8 @@ follow_up <- function(rows, suffix = "") {
       people$chance[modelled] <- fitted(glm(people$answered[modelled] ~ 0 + X, binomial, epsilon = 1e-12))
     }
     needs(min(people$chance) >= {{ limits.CHANCE_OF_ANSWERING }}, "the weights are unstable")
-    weighted <- transform(rows, weight = 1 / people$chance[match(participant_id, people$participant_id)])
+    people$members <- ave(people$chance, people$unit, FUN = length)
+    weighted <- transform(rows, weight = 1 / with(people, chance * members)[match(participant_id, people$participant_id)])
     compare(section("weighted"), subset(weighted, answered == 1), "done_per_household")
   })
   for (term in terms) for (label in grep(" at ", names(term$shown), value = TRUE, invert = TRUE)) for (side in c(-1, 1)) attempt("the bounds", {
@@ -374,9 +405,9 @@ if (has_shop) attempt("the refitted scale", {
   if (has_follow_up) carrying_out("refitted", rows, chosen)
 })
 
-# ---- The questionnaire and the structural model, on each household's first shop ----
+# ---- The questionnaire and the structural model, on each household's first shop and member ----
 
-first <- subset(analysed, turn == 1)
+first <- first_members(subset(analysed, turn == 1))
 for (item in names(turn_round)) first[[item]] <- turn_round[[item]] - first[[item]]
 for (name in names(dummies)) first[[name]] <- dummies[[name]][match(first$arm, arms)]
 for (name in names(products)) {

@@ -2,8 +2,6 @@
 
 from itertools import count
 
-import numpy as np
-
 from tests.support.desk import design_file
 from webshop.designs.questionnaires import Questionnaire
 from webshop.designs.steps import Questions, Shop

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.desk import researcher
-from tests.support.studies import PLAUSIBLE
+from tests.support.studies import KNOWING, PLAUSIBLE
 from webshop.designs import BUILTIN, read_design
 from webshop.simulation.assumptions import read_assumptions
 from webshop.simulation.planning.question import example_effect, read_question
@@ -42,7 +42,7 @@ def test_a_question_that_has_no_answer_is_refused(local_site, arguments, message
     assert message in local_site.run("power", *arguments.split(), succeeds=False)
 
 
-@pytest.mark.parametrize("name", PLAUSIBLE)
+@pytest.mark.parametrize("name", PLAUSIBLE | KNOWING)
 def test_the_desks_example_is_an_effect_on_the_primary_outcome(name):
     design = read_design(BUILTIN[name])
     assumed = read_assumptions(design, {}, [str(example_effect(design))])

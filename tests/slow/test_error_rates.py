@@ -1,12 +1,18 @@
-"""The tests of moderation and of ratings over time find what is there, and seldom what is not."""
+"""The tests of moderation, ratings over time, members and order seldom find what is not there."""
+
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from tests.support.members import SATISFIED, TOGETHER, members
 from tests.support.ratings import fitted, ratings
 from tests.support.studies import PLAUSIBLE, edited, page_of, population, with_traits
+from webshop.analysis.report.comparisons import compare
+from webshop.analysis.report.follow_up import carried_out
 from webshop.analysis.report.moderation import moderations
+from webshop.analysis.report.order import order_effect
 from webshop.analysis.report.variables import moderators
 from webshop.simulation.respondent import LOADING, Respondent
 from webshop.simulation.tables import simulated_tables
@@ -81,3 +87,51 @@ def test_ratings_that_do_not_fade_seldom_seem_to(apart):
     rates = np.mean([[estimate.p < 0.05 for estimate in pair] for pair in tests], axis=0)
     print(f"time {rates[0]:.1%}, high against low {rates[1]:.1%}")
     assert rates == pytest.approx([0.05, 0.05], abs=0.03)
+
+
+def false_positives(count, tests):
+    rates = (pd.DataFrame(tests(seed) for seed in range(count)) < 0.05).mean()
+    print(", ".join(f"{name} {rate:.1%}" for name, rate in rates.items()))
+    return rates
+
+
+def test_members_who_answer_alike_seldom_make_the_arms_seem_to_differ():
+    def tests(seed):
+        rows = members(seed)
+        apart = rows.assign(household_id=rows["participant_id"])
+        score, count = (compare(rows, c, TOGETHER).effects[0] for c in (SATISFIED, "n_chosen"))
+        return {
+            "score": score.test.p,
+            "ranks": score.by_ranks.p,
+            "count": count.test.p,
+            "as if independent": compare(apart, SATISFIED, TOGETHER).effects[0].test.p,
+        }
+
+    rates = false_positives(800, tests)
+    assert rates.pop("as if independent") > 0.12
+    assert list(rates) == pytest.approx([0.05] * 3, abs=0.02)
+
+
+def test_nor_do_they_in_the_follow_up_or_with_a_moderator():
+    def tests(seed):
+        done = carried_out(rows := members(seed), TOGETHER)
+        ways = {"assigned": done.assigned, "respondents": done.respondents}
+        ways |= {"weighted": done.weighted.comparison, **moderations(rows, TOGETHER)}
+        return {name: way.effects[0].test.p for name, way in ways.items()}
+
+    assert list(false_positives(150, tests)) == pytest.approx([0.05] * 5, abs=0.05)
+
+
+def test_an_effect_of_the_arms_seldom_passes_for_one_of_order():
+    design = edited("personality")
+    arms, orders = [arm.name for arm in design.arms], list(permutations(range(3)))
+
+    def tests(seed):
+        rng = np.random.default_rng(seed)
+        given = np.array(orders)[rng.integers(len(orders), size=60)]
+        values = 0.8 * given + rng.normal(size=(60, 1)) + rng.normal(size=given.shape)
+        rows = {"participant_id": np.arange(60).repeat(3), "turn": np.tile([1, 2, 3], 60)}
+        rows |= {"arm": np.take(arms, given.ravel()), "list_satisfaction_score": values.ravel()}
+        return {"order": order_effect(pd.DataFrame(rows), design).test.p}
+
+    assert false_positives(1000, tests)["order"] == pytest.approx(0.05, abs=0.02)

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.programs import program
 from tests.support.studies import (
+    KNOWING,
     ORIGINAL,
     PLAUSIBLE,
     excluding_the_careless,
@@ -137,6 +138,12 @@ def of_intakes(results):
 def of_results(results):
     for scale, found in results.moderations.items():
         yield from of_moderation(scale, found)
+    if order := results.order:
+        column, last = results.findings[0].outcome.column, order.last_less_first
+        for turn, mean in enumerate(order.means, 1):
+            yield ("order", column, f"mean: turn {turn}"), mean, None, None
+        yield ("order", column, "F: turn"), order.test.statistic, None, order.test.p
+        yield ("order", column, "last vs first"), last.value, last.se, last.p
     yield from of_intakes(results)
     yield from of_findings("by arm", results.findings)
     yield from of_follow_up(results)
@@ -165,6 +172,7 @@ def of_results(results):
         ("tailoring", weighted, 200, ORIGINAL[2:]),
         ("tailoring", three_within, 150, ORIGINAL[2:]),
         *((name, None, 200, effects) for name, effects in PLAUSIBLE.items()),
+        *((name, None, 150, effects) for name, effects in KNOWING.items()),
         ("challenge", only_traits, 200, ["scored_x_openness:chosen=0.4"]),
         ("advice", None, 150, []),
         ("calibration", None, 30, []),

@@ -63,6 +63,25 @@ PLAUSIBLE = {
         "feasibility:choice_satisfaction=0.3",
     ],
 }
+KNOWING = {  # likewise, for the designs that know the person
+    "segments": ["survey:perceived_personalisation=0.5"],
+    "personality": [
+        "high:perceived_diversity=0.8",
+        "perceived_diversity:attractiveness=0.4",
+        "attractiveness:list_satisfaction=0.6",
+        "high_x_conscientiousness:list_satisfaction=0.5",
+    ],
+    "neighbours": [
+        "by-personality:perceived_personalisation=0.4",
+        "perceived_personalisation:choice_satisfaction=0.5",
+    ],
+    "serendipity": ["walk:liking=0.4", "perceived_novelty:choice_satisfaction=0.4"],
+    "together": [
+        "least-misery:perceived_fairness=0.5",
+        "perceived_fairness:choice_satisfaction=0.5",
+    ],
+    "mood": ["with-mood:liking=0.3", "perceived_personalisation:choice_satisfaction=0.5"],
+}
 TRAITS = ("openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism")
 
 

@@ -37,7 +37,9 @@ assumption_options = together(
         "--responds", type=SHARE, help="The share that answers the follow-up. Default 0.6."
     ),
     click.option(
-        "--consistency", type=SHARE, help="Within subjects: a trait's correlation. Default 0."
+        "--consistency",
+        type=SHARE,
+        help="A trait's correlation between turns or members. Default 0.",
     ),
     click.option(
         "--traits-matter", type=SHARE, help="The share of tastes that traits explain. Default 0."

@@ -23,7 +23,7 @@ class Assumptions(Struct, frozen=True):
     gives_address: Share = 0.7
     responds: Share = 0.6  # to the follow-up
     effects: tuple[Effect, ...] = ()
-    consistency: Share = 0.0  # within subjects: the correlation of a trait between two trials
+    consistency: Share = 0.0  # the correlation of a trait between two trials, or two members
     traits_matter: Share = 0.0  # the share of the variance of liking that personality explains
 
     def __str__(self) -> str:

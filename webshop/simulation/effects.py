@@ -19,7 +19,9 @@ BEHAVIOURS = {
     "difficulty": "Pull toward harder measures (log odds a logit)",
     "implemented": "Carrying a measure out (logits)",
     "noise": "Noise in weights, choices and ratings (log ratio)",
+    "liking": "Liking of the suggestions that are asked about (SDs)",
 }
+NEEDS = {"noise": {"intake"}, "liking": {"surprise", "feeling"}}  # one of these parts
 State = tuple[dict[str, float], dict[str, float]]  # the traits, and the push on each behaviour
 
 
@@ -46,7 +48,7 @@ def causes(design: Design) -> list[str]:
 def behaviours(design: Design) -> dict[str, str]:
     """By the names that effects use. A scale may well be called 'difficulty', and keeps that."""
     taken = {scale.name for scale in design.scales}
-    possible = [name for name in BEHAVIOURS if name != "noise" or "intake" in design.parts]
+    possible = [name for name in BEHAVIOURS if name not in NEEDS or NEEDS[name] & design.parts]
     return {f"shop-{name}" if name in taken else name: name for name in possible if design.arms}
 
 

@@ -6,6 +6,7 @@ from math import exp
 import numpy as np
 
 import rasch
+from rasch.model import Floats
 from webshop.catalogue.home import HomeAnswers
 from webshop.catalogue.homes import Homes
 from webshop.catalogue.measures import Measure
@@ -51,8 +52,13 @@ class Population:
 
 
 class Respondent:
-    def __init__(self, population: Population, number: int, member: int = 0) -> None:
-        """`member` is 0 for whoever comes first from the household with that number."""
+    def __init__(
+        self, population: Population, number: int, member: int = 0, shared: Floats | None = None
+    ) -> None:
+        """`member` is 0 for whoever comes first from the household with that number.
+
+        `shared` is the part of its traits that it has in common with that first member.
+        """
         self.assumptions = assumptions = population.assumptions
         self.scale = scale = population.stock.scale
         self.number, self.member, self._fresh_starts = number, member, 0
@@ -65,7 +71,8 @@ class Respondent:
         trials = len(population.design.arms) if population.design.for_each_arm else 1
         noise = self.rng.normal(size=(1 + trials, len(self._paths.traits)))
         steady = assumptions.consistency
-        self._noise = steady**0.5 * noise[0] + (1 - steady) ** 0.5 * noise[1:]
+        self._shared = noise[0] if shared is None else shared
+        self._noise = steady**0.5 * self._shared + (1 - steady) ** 0.5 * noise[1:]
         self._noise[:, self._paths.steady] = self._noise[0, self._paths.steady]
         self.tastes = None
         if has_tastes(population.design):
@@ -77,7 +84,9 @@ class Respondent:
     def housemates(self) -> list["Respondent"]:
         """Those who take up its invitation. Their tastes owe nothing to its own."""
         count = self.rng.choice(len(HOUSEMATES), p=HOUSEMATES)
-        return [Respondent(self._population, self.number, n + 1) for n in range(count)]
+        return [
+            Respondent(self._population, self.number, n + 1, self._shared) for n in range(count)
+        ]
 
     def start_afresh(self) -> None:
         """A new stream of luck. After a shop, that makes the rest the same in every arm."""
@@ -110,9 +119,9 @@ class Respondent:
 
     def reply(self, page: Page, arm: Arm | None, facts: Sequence[float]) -> Reply:
         assert self.tastes
-        push = min(self._state(arm)[1].get("noise", 0), MOST_PUSH)
-        noise = exp(push) * CARELESS_NOISE**self.careless
-        values = self.tastes.reply(page, self.rng, noise, facts)
+        pushes = self._state(arm)[1]
+        noise = exp(min(pushes.get("noise", 0), MOST_PUSH)) * CARELESS_NOISE**self.careless
+        values = self.tastes.reply(page, self.rng, noise, facts, pushes.get("liking", 0))
         if page.asks[0] in (Asked.WEIGHT, Asked.MOOD, Asked.VARIED):
             return Reply(page, values)
         if Asked.READ in page.asks:

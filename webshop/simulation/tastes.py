@@ -48,14 +48,20 @@ class Tastes:
         return ATTRIBUTES[int(self.weights.argmax())]
 
     def reply(
-        self, page: Page, rng: np.random.Generator, noise: float = 1, facts: Sequence[float] = (0,)
+        self,
+        page: Page,
+        rng: np.random.Generator,
+        noise: float = 1,
+        facts: Sequence[float] = (0,),
+        lift: float = 0,
     ) -> dict[tuple[Asked, str], int | None]:
         """`noise` multiplies the usual. `facts` has, for each subject, what is not a matter of
         taste: whether it is done, the chance that it is known, or how varied a list was.
+        `lift` is added to the liking of a suggestion that is asked about.
         """
         values: dict[tuple[Asked, str], int | None] = {}
         for asked in page.asks:
-            said = self._say(asked, page.subjects, rng, noise, facts)
+            said = self._say(asked, page.subjects, rng, noise, facts, lift)
             values |= {(asked, subject): said[n] for n, subject in enumerate(page.subjects)}
         return values
 
@@ -66,6 +72,7 @@ class Tastes:
         rng: np.random.Generator,
         noise: float,
         facts: Sequence[float],
+        lift: float,
     ) -> list[int] | list[None]:
         if asked == Asked.WEIGHT:
             felt = 3 * self.weights / self.weights.max() + rng.normal(0, 0.3 * noise, len(subjects))
@@ -87,6 +94,7 @@ class Tastes:
         if asked == Asked.PICK:
             return _best(DECISIVENESS * liking + noise * rng.gumbel(size=len(liking)))
         felt = liking[0] + rng.normal(0, RATING_NOISE * noise)
+        felt += lift * (asked in (Asked.LIKES, Asked.VALENCE))
         if asked == Asked.LIKES:
             return [int(felt > 0)]
         unsure = asked != Asked.VALENCE and rng.random() < CANNOT_SAY

@@ -7,7 +7,7 @@ import pandas as pd
 from webshop.analysis.report.comparisons import Comparison, compare
 from webshop.analysis.report.estimates import holm
 from webshop.analysis.report.no_result import NoResult, attempt
-from webshop.analysis.report.outcomes import FOLLOWED_UP, Outcome, outcomes_of
+from webshop.analysis.report.outcomes import PER_HOUSEHOLD, Outcome, outcomes_of
 from webshop.designs.schema import Design
 
 ALPHA = 0.05
@@ -42,7 +42,7 @@ def compare_outcomes(rows: pd.DataFrame, design: Design) -> list[Finding]:
 
 
 def require_answers(rows: pd.DataFrame, outcome: Outcome) -> None:
-    if outcome in FOLLOWED_UP and not rows["answered"].any():
+    if outcome.column in PER_HOUSEHOLD.values() and not rows["answered"].any():
         raise NoResult(NO_ANSWERS)
 
 

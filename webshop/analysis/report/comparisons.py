@@ -9,6 +9,7 @@ import pandas as pd
 from webshop.analysis.report.counts import negative_binomial
 from webshop.analysis.report.estimates import Estimate, Test, holm
 from webshop.analysis.report.means import means_of
+from webshop.analysis.report.members import household_means, ids_of
 from webshop.analysis.report.no_result import attempt
 from webshop.analysis.report.ranks import rank_test
 from webshop.analysis.report.terms import Contrast, Term, terms_of
@@ -63,11 +64,16 @@ def digits_for(spread: float) -> int:
 
 
 def complete_rows(
-    rows: pd.DataFrame, columns: list[str], design: Design
+    rows: pd.DataFrame, columns: list[str], design: Design, weight: str = ""
 ) -> tuple[pd.DataFrame, Any]:
-    """With a table of those rows x arms. Within subjects, of those who have them in every arm."""
+    """With a table of those rows x arms. Within subjects, of those who have them in every arm.
+
+    A household's members become one row.
+    """
     names = [arm.name for arm in design.arms] or [EVERYONE]
-    rows = rows[["participant_id", "arm", *columns]].dropna(subset=columns)
+    needed = [*columns, *filter(None, [weight])]
+    rows = rows[[*ids_of(design), "arm", *needed]].dropna(subset=needed)
+    rows = household_means(rows, columns, design, weight)
     if design.assignment.within_subjects:
         rows = rows[rows.groupby("participant_id")["arm"].transform("size") == len(names)]
         rows = rows.sort_values("participant_id")
@@ -84,7 +90,7 @@ def compare(
     weight: str = "",
 ) -> Comparison:
     names, repeated = [a.name for a in design.arms] or [EVERYONE], design.assignment.within_subjects
-    rows, member = complete_rows(rows, [column, *filter(None, [weight])], design)
+    rows, member = complete_rows(rows, [column], design, weight)
     values, people = rows[column].to_numpy(float), rows["participant_id"].to_numpy(int)
     groups = [values[each] for each in member.T]
     weights = [rows[weight].to_numpy(float)[each] for each in member.T] if weight else None

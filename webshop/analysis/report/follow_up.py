@@ -10,6 +10,7 @@ from webshop.analysis.report.by_arm import NO_ANSWERS
 from webshop.analysis.report.comparisons import Comparison, compare
 from webshop.analysis.report.estimates import Estimate
 from webshop.analysis.report.logistic import logistic
+from webshop.analysis.report.members import ids_of, unit_of
 from webshop.analysis.report.no_result import NoResult, attempt
 from webshop.analysis.report.outcomes import NEW_MEASURES
 from webshop.analysis.report.terms import Contrast, terms_of
@@ -45,7 +46,7 @@ class CarriedOut:
 def carried_out(rows: pd.DataFrame, design: Design) -> CarriedOut:
     if not rows["answered"].any():
         raise NoResult(NO_ANSWERS)
-    rows = rows[["participant_id", "turn", "arm", "ability", "answered", DONE]].assign(
+    rows = rows[[*ids_of(design), "turn", "arm", "ability", "answered", DONE]].assign(
         chosen=rows["n_chosen"].astype(float).fillna(0)
     )
     rows = rows.assign(at_most=rows[DONE].where(rows["answered"] == 1, rows["chosen"]))
@@ -78,7 +79,9 @@ def _weighted(rows: pd.DataFrame, design: Design) -> Weighted:
         )
     respondents = rows[rows["answered"] == 1]
     weight = 1 / respondents["participant_id"].map(chance)
-    comparison = compare(respondents.assign(weight=weight), DONE, design, weight="weight")
+    # A household counts once, however many of its members took part.
+    members = rows.groupby(unit_of(design))["participant_id"].transform("nunique")
+    comparison = compare(respondents.assign(weight=weight / members), DONE, design, weight="weight")
     return Weighted(comparison, float(weight.max()))
 
 

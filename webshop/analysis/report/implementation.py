@@ -11,8 +11,10 @@ from webshop.analysis.report import thresholds
 from webshop.analysis.report.by_arm import NO_ANSWERS
 from webshop.analysis.report.estimates import Estimate
 from webshop.analysis.report.logistic import logistic
+from webshop.analysis.report.members import ids_of, unit_of
 from webshop.analysis.report.no_result import NoResult
 from webshop.analysis.report.sample import first_shops
+from webshop.designs.schema import Design
 
 
 @dataclass(frozen=True)
@@ -28,23 +30,24 @@ class Implementation:
         return expit(intercept + by_difficulty * difficulty + by_ability * ability)
 
 
-def implementation(rows: pd.DataFrame, choices: pd.DataFrame) -> Implementation:
+def implementation(rows: pd.DataFrame, choices: pd.DataFrame, design: Design) -> Implementation:
     """Errors are clustered by household. What was done before the visit is left out."""
     asked = choices["implemented"].notna() & (choices["status"] != "before")
+    ids, unit = ids_of(design), unit_of(design)
     measures = (
         choices[asked & (choices["round"] == 1)]
         .drop_duplicates(["participant_id", "measure_id"])
-        .merge(first_shops(rows)[["participant_id", "ability"]], on="participant_id")
-    )[["participant_id", "implemented", "difficulty", "ability"]]
+        .merge(first_shops(rows)[[*ids, "ability"]], on="participant_id")
+    )[[*ids, "implemented", "difficulty", "ability"]]
     measures = measures.dropna().astype(float)
     if measures.empty:
         raise NoResult(NO_ANSWERS)
-    done, households = measures["implemented"], measures["participant_id"].nunique()
+    done, households = measures["implemented"], measures[unit].nunique()
     if households < thresholds.REPORTING_HOUSEHOLDS:
         raise NoResult("Too few households have reported on a chosen measure.")
     if min(done.sum(), (1 - done).sum()) < thresholds.DONE_AND_NOT_DONE:
         raise NoResult("Too few measures were carried out, or too few were not.")
-    clusters = {"groups": measures["participant_id"].to_numpy(int)}
+    clusters = {"groups": measures[unit].to_numpy(int)}
     predictors = measures.assign(intercept=1.0)[["intercept", "difficulty", "ability"]]
     fit = logistic(done, predictors, cov_type="cluster", cov_kwds=clusters)
     difficulty, ability = (

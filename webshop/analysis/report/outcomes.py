@@ -1,7 +1,8 @@
 """The outcomes that a design's report compares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from webshop.analysis.report.members import has_members
 from webshop.designs.questionnaires import LikertScale
 from webshop.designs.schema import Design
 
@@ -18,6 +19,7 @@ class Outcome:
     in_units: str  # after a difference; empty for a count, which is compared by ratios
     note: str = ""
     skewed: bool = False
+    quotes_ranks: bool = False  # where the original study tested on ranks
 
     @property
     def counts(self) -> bool:
@@ -48,14 +50,34 @@ FOLLOWED_UP = [
     Outcome("kwh_per_household", "the energy saving reported done",
             "kWh a year per household assigned", "kWh a year", UNANSWERED, skewed=True),
 ]
-# Each is compared where every arm has these parts.
+AT_N, SHARES = "Share of the suggestions asked about", "proportions"
+VARIETY = Outcome("diversity_rank", "the list's place in variety", "1 = the least varied", "places",
+                  "A manipulation check: at the end, households saw their lists side by side and "
+                  "ordered them by variety. 1 is the least varied.", quotes_ranks=True)
+# Each is compared where every arm has these parts. These are what a design is about, so come first.
+JUDGED = {
+    Outcome("serendipity", "serendipity", AT_N, SHARES, "Serendipity at N: the share of the "
+            "suggestions that a household liked and did not know.", quotes_ranks=True):
+        {"surprise"},
+    Outcome("relevance", "relevance", AT_N, SHARES, "Relevance at N: the share of the "
+            "suggestions that a household liked.", quotes_ranks=True): {"surprise"},
+    Outcome("unexpectedness", "unexpectedness", AT_N, SHARES, "Unexpectedness at N: the share "
+            "of the suggestions that a household did not know.", quotes_ranks=True): {"surprise"},
+    Outcome("felt_valence", "the valence of the suggestions", "From 1, unpleasant, to 5, pleasant",
+            "points", "Each household's mean, from 1 for very unpleasant to 5 for very pleasant."):
+        {"feeling"},
+    Outcome("felt_arousal", "the arousal from the suggestions", "From 1, calm, to 5, worked up",
+            "points", "Each household's mean, from 1 for very calm to 5 for very worked up."):
+        {"feeling"},
+    VARIETY: {"compare-lists"},
+}
 OF_PARTS = {
     Outcome("intake_seconds", "the time in the intake", "Seconds", "seconds",
             "Of those who finished it.", skewed=True): {"intake"},
     Outcome("mean_rating", "the mean rating given", "Mean, from 1 to 5", "points"): {"ratings"},
     Outcome("rating_change", "the change between two ratings", "Points", "points",
             "Each household's mean absolute difference. Less is more consistent."):
-        {"ratings", "rate-again"},
+        {"rate-again"},
     Outcome("list_diversity", "the diversity of the list", "1 = as in the whole catalogue",
             "units", "The mean distance between two of its measures in the latent space, where "
             "1 is that in the whole catalogue."): {"short-list", "space"},
@@ -78,6 +100,11 @@ def has_follow_up(design: Design) -> bool:
     return bool(design.arms) and (design.has_ids or design.follow_up.by_mail)
 
 
+def has_one_intake(design: Design) -> bool:
+    """Asked once for all of a household's turns, it belongs to no arm."""
+    return bool(design.for_each_arm and design.preferences and design.preferences.once)
+
+
 def primary_column(design: Design) -> str:
     return PER_HOUSEHOLD.get(design.analysis.primary_outcome, design.analysis.primary_outcome)
 
@@ -90,18 +117,31 @@ def outcomes_of(design: Design) -> list[Outcome]:
         repeated = design.for_each_arm
         steps = design.steps[design.assigns_at : repeated.stop if repeated else None]
         later = [step for step in design.questionnaires if step in steps]
-        usual = [*SHOPPING, *(scores[scale.name] for step in later for scale in step.scales)]
-        usual += _of_parts(design) + FOLLOWED_UP * has_follow_up(design)
-    every = (ABILITY, *SHOPPING, *OF_PARTS, *scores.values(), *FOLLOWED_UP)
+        usual = [*_of_parts(JUDGED, design), *SHOPPING]
+        usual += [scores[scale.name] for step in later for scale in step.scales]
+        usual += _of_parts(OF_PARTS, design) + FOLLOWED_UP * has_follow_up(design)
+    every = (ABILITY, *JUDGED, *SHOPPING, *OF_PARTS, *scores.values(), *FOLLOWED_UP)
     primary = next(each for each in every if each.column == primary_column(design))
-    return list(dict.fromkeys([primary, *usual]))
+    outcomes = list(dict.fromkeys([primary, *usual]))
+    return [_as_a_mean(each) for each in outcomes] if has_members(design) else outcomes
 
 
-def _of_parts(design: Design) -> list[Outcome]:
+def _as_a_mean(outcome: Outcome) -> Outcome:
+    """The mean of members' counts is no count."""
+    unit = outcome.unit.replace("per household", "per member")
+    note = outcome.note.replace("Households", "Members").replace("household's", "member's")
+    return replace(
+        outcome, unit=unit, note=note, in_units=outcome.in_units or unit.split()[0].lower()
+    )
+
+
+def _of_parts(outcomes: dict[Outcome, set[str]], design: Design) -> list[Outcome]:
     shared = design.shared_parts | (design.parts & {"space"})
+    if has_one_intake(design):
+        shared -= {"intake", "ratings"}
     return [
         outcome
-        for outcome, needs in OF_PARTS.items()
+        for outcome, needs in outcomes.items()
         if needs <= shared and (has_follow_up(design) or outcome.column != "implemented_difficulty")
     ]
 

@@ -9,7 +9,8 @@ from webshop.analysis.pages import report_templates
 from webshop.analysis.report import behaviour, fading, numbers, paths, plots, sentences, thresholds
 from webshop.analysis.report.by_arm import ALPHA
 from webshop.analysis.report.figures import as_source
-from webshop.analysis.report.outcomes import has_follow_up
+from webshop.analysis.report.members import has_members
+from webshop.analysis.report.outcomes import has_follow_up, has_one_intake
 from webshop.analysis.report.results import Results
 from webshop.analysis.report.terms import factors_of, terms_of
 from webshop.analysis.report.variables import moderators, products
@@ -47,6 +48,8 @@ def report_page(about: About, results: Results) -> str:
         moderators=moderators(about.design),
         products=products(about.design),
         followed_up=has_follow_up(about.design),
+        members=has_members(about.design),
+        one_intake=has_one_intake(about.design),
         tables=count(1),
         figures=count(1),
         flags=FLAGS,

@@ -17,7 +17,11 @@ def rank_test(values: Any, member: Any, people: Any | None, term: Term) -> Test 
     levels = np.unique(term.levels, return_inverse=True)[1][member.argmax(axis=1)]
     df = int(levels.max())
     if people is None:
-        found = stats.kruskal(*(values[levels == level] for level in range(df + 1)))
+        groups = [values[levels == level] for level in range(df + 1)]
+        if df == 1:  # the same p as Kruskal and Wallis's
+            u = stats.mannwhitneyu(groups[1], groups[0], use_continuity=False, method="asymptotic")
+            return Test("Mann–Whitney", "U", float(u.statistic), (), float(u.pvalue))
+        found = stats.kruskal(*groups)
         return Test("Kruskal–Wallis", "H", float(found.statistic), (df,), float(found.pvalue))
     # Rounded, so that equal means tie whatever the order of adding.
     means = pd.Series(values).groupby([people, levels]).mean().unstack().to_numpy()

@@ -9,6 +9,7 @@ import rasch
 from webshop.analysis.report import thresholds
 from webshop.analysis.report.comparisons import Comparison, compare
 from webshop.analysis.report.implementation import Implementation, implementation
+from webshop.analysis.report.members import ids_of
 from webshop.analysis.report.no_result import NoResult, attempt
 from webshop.analysis.report.outcomes import DIFFICULTY
 from webshop.analysis.report.sample import Tables, included
@@ -49,7 +50,7 @@ def refit(tables: Tables, rows: pd.DataFrame, design: Design) -> Refit:
 
     choices = choices.assign(difficulty=choices["measure_id"].map(difficulty).astype(float))
     means = choices.groupby(["participant_id", "turn"])["difficulty"].mean()
-    rows = rows[["participant_id", "turn", "arm"]].join(means, on=["participant_id", "turn"])
+    rows = rows[[*ids_of(design), "turn", "arm"]].join(means, on=["participant_id", "turn"])
     rows = rows.rename(columns={"difficulty": DIFFICULTY.column}).assign(
         ability=rows["participant_id"].map(pd.Series(ability, wide.index))
     )
@@ -60,5 +61,5 @@ def refit(tables: Tables, rows: pd.DataFrame, design: Design) -> Refit:
         covered=covered,
         correlation=float(np.corrcoef(difficulty, shown[difficulty.index])[0, 1]),
         difficulty=attempt(compare, rows, DIFFICULTY.column, design),
-        implementation=attempt(implementation, rows, choices),
+        implementation=attempt(implementation, rows, choices, design),
     )

@@ -4,8 +4,9 @@ import json
 
 from webshop.analysis.pages import report_templates
 from webshop.analysis.report import thresholds
-from webshop.analysis.report.behaviour import described
+from webshop.analysis.report.behaviour import ALL_ARMS, described
 from webshop.analysis.report.fading import TIMES, asks_since
+from webshop.analysis.report.members import unit_of
 from webshop.analysis.report.outcomes import FOLLOWED_UP, has_follow_up, outcomes_of
 from webshop.analysis.report.terms import terms_of
 from webshop.analysis.report.variables import (
@@ -33,6 +34,8 @@ def r_script(name: str, design: Design, *, simulated: bool) -> str:
         moderators=moderators(design),
         products=products(design),
         described=described(design),
+        unit=unit_of(design),
+        all_arms=ALL_ARMS,
         asks_since=asks_since(design),
         times=list(TIMES.values()),
         reversed_items=reversed_items(design),

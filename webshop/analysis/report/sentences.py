@@ -1,21 +1,26 @@
 """Each result in plain words. None says that there is no effect: only that none was found."""
 
+from webshop.analysis.report.behaviour import Summary
 from webshop.analysis.report.by_arm import ALPHA, Finding
 from webshop.analysis.report.comparisons import Comparison, Difference, Effect
 from webshop.analysis.report.estimates import Estimate
 from webshop.analysis.report.fading import Fading, Regression
+from webshop.analysis.report.fallbacks import Fallback
 from webshop.analysis.report.follow_up import CarriedOut, Weighted
 from webshop.analysis.report.implementation import Implementation
+from webshop.analysis.report.members import has_members
 from webshop.analysis.report.moderation import Moderation
 from webshop.analysis.report.no_result import NoResult
 from webshop.analysis.report.numbers import bounded, number, percent
-from webshop.analysis.report.outcomes import Outcome
+from webshop.analysis.report.order import Order
+from webshop.analysis.report.outcomes import SHARES, Outcome
 from webshop.analysis.report.paths import words
 from webshop.analysis.report.refit import Refit
 from webshop.analysis.report.reliability import Alpha, Factors, Reliability
 from webshop.designs.schema import Design
 
 GOOD_ALPHA, GOOD_AVE = 0.7, 0.5
+SAME_ORDER = 0.99
 SOURCES = {
     "attributes": "not learnt from data, but made from the measures' attributes and the scale",
     "site": "learnt from this site's households",
@@ -49,6 +54,8 @@ def _about_effect(outcome: Outcome, effect: Effect, digits: int) -> str:
         (level, other), value = difference.contrast.pairs[0], difference.estimate.value
         if difference.d:
             amount = f"{number(abs(value), digits)} {outcome.in_units}"
+            if outcome.in_units == SHARES:
+                amount = f"{number(100 * abs(value), 0)} percentage points"
             amount += f" ({number(abs(difference.d.value))} SD)"
         else:
             value -= 1
@@ -85,6 +92,21 @@ def about_space(households: dict[str, int], design: Design) -> str:
     )
     caveat = " Results may differ once they are learnt." * ("attributes" in households)
     return f"{opening} were {', and '.join(each)}.{caveat}"
+
+
+def about_fallbacks(by_arm: dict[str, Fallback]) -> str:
+    said = [
+        f"“{arm}” fell back on {own.otherwise}"
+        + f" for {own.lists:,} of {own.of:,} households" * (own.lists < own.of)
+        for arm, own in by_arm.items()
+        if own.lists
+    ]
+    if not said:
+        return "Every ranker that learns from other households had enough of them." * bool(by_arm)
+    return (
+        f"With too few other households to learn from, {'; '.join(said)}. "
+        "Those lists do not test the method that the arm stands for."
+    )
 
 
 def about_moderation(scale: str, result: Moderation, outcome: Outcome) -> str:
@@ -137,8 +159,33 @@ def about_fading(result: Fading) -> str:
     return " ".join(said)
 
 
-def about_carrying_out(result: CarriedOut, within_subjects: bool) -> str:
-    each = "for each shop" if within_subjects else "each"
+def about_order(result: Order, outcome: Outcome) -> str:
+    if result.test.p >= ALPHA:
+        return f"No clear sign was found that {outcome.name} depended on the turn."
+    return (
+        f"{outcome.title} depended on the turn. Counterbalancing spreads that over the arms, "
+        "unless one arm carries over into the next more than another does."
+    )
+
+
+def about_baseline(by_arm: dict[str, Summary], design: Design) -> str:
+    baseline = design.arms[0].name
+    others = {arm: own.mean for arm, own in by_arm.items() if arm != baseline}
+    if not others:
+        return ""
+    each = ", ".join(f"{bounded(mean)} for “{arm}”" for arm, mean in others.items())
+    said = f"The mean rank correlation with the order of “{baseline}” was {each}."
+    if alike := [f"“{arm}”" for arm, mean in others.items() if mean >= SAME_ORDER]:
+        said += (
+            f" So {' and '.join(alike)} showed all but the same order as “{baseline}”, and a "
+            "comparison with it says little about personalising."
+        )
+    return said
+
+
+def about_carrying_out(result: CarriedOut, design: Design) -> str:
+    each = "for each shop" if design.assignment.within_subjects else "each"
+    each = "for each member" if has_members(design) else each
     opening = f"Households reported {number(_overall(result.assigned))} new measures {each}"
     if result.respondents == result.assigned:
         return f"{opening}. All of them answered."

@@ -4,6 +4,7 @@ import pandas as pd
 
 from webshop.analysis.report import thresholds
 from webshop.analysis.report.jackknife import jackknifed
+from webshop.analysis.report.members import first_members
 from webshop.analysis.report.model_names import check_model
 from webshop.analysis.report.no_result import NoResult
 from webshop.analysis.report.sample import first_shops
@@ -15,7 +16,7 @@ from webshop.designs.schema import Design
 
 def model_table(rows: pd.DataFrame, design: Design) -> pd.DataFrame:
     """With reversed statements turned round, and the arms and their products as variables."""
-    rows = first_shops(rows)
+    rows = first_members(first_shops(rows), design)
     turned = {item: top - rows[item].astype(float) for item, top in reversed_items(design).items()}
     arms = {name: rows["arm"].map(coding).astype(float) for name, coding in dummies(design).items()}
     moderated = {

@@ -9,6 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from rasch.model import Floats, Indices
+from webshop.analysis.report.members import household_means
 from webshop.analysis.report.outcomes import PER_HOUSEHOLD, outcomes_of
 from webshop.analysis.report.sample import assigned, included
 from webshop.designs.orders import block
@@ -16,7 +17,16 @@ from webshop.journey.assign import stratum_of
 from webshop.simulation.tables import tables_of
 from webshop.simulation.unstored import UnstoredStudy
 
-NEEDED = {"participant_id", "arm", "round", "turn", "ability", "excluded", "follow_up_answered_at"}
+NEEDED = {
+    "participant_id",
+    "household_id",
+    "arm",
+    "round",
+    "turn",
+    "ability",
+    "excluded",
+    "follow_up_answered_at",
+}
 BATCH = 100
 # Households x shops x outcomes, and what each household was assigned: an arm, or within subjects an
 # order. Its shops are then in the design's order of arms.
@@ -73,9 +83,10 @@ class Pool:
         for n in range(BATCH):
             for option, arms in enumerate(self._options):
                 own = self._study.household(first + n, list(arms))
-                own[0].participant.id = n * count + option
+                for case in own:
+                    case.participant.id = case.participant.household_id = n * count + option
                 cases += own
-                self._finished += [own[0].trial.finished_at is not None] * places[option]
+                self._finished += [any(case.trial.finished_at for case in own)] * places[option]
             trial, strata = own[0].trial, self.design.assignment.strata
             reached = trial.arm and trial.ability is not None
             self._strata.append(
@@ -83,7 +94,7 @@ class Pool:
             )
         columns = [outcome.column for outcome in self.outcomes]
         tables = tables_of(cases, self._study, {*NEEDED, *PER_HOUSEHOLD, *columns})
-        rows = included(assigned(tables, self.design))
+        rows = household_means(included(assigned(tables, self.design)), columns, self.design)
         values = np.full((BATCH, *self._values.shape[1:]), np.nan)
         household, given = np.divmod(rows["participant_id"].to_numpy(int), count)
         shop = rows["arm"].map(self._arms).to_numpy(int) * self.design.assignment.within_subjects

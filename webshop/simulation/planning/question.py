@@ -46,6 +46,8 @@ def example_effect(design: Design) -> Effect:
 
 def _shows_in(outcome: str, design: Design) -> str:
     kind = behaviours(design).get(outcome)
+    if kind == "liking":
+        return "serendipity" if "surprise" in design.parts else "felt_valence"
     return SHOWS_IN[kind] if kind else f"{outcome}_score"
 
 

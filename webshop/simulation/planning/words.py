@@ -4,8 +4,10 @@ import numpy as np
 
 from webshop.analysis.report.by_arm import ALPHA
 from webshop.analysis.report.comparisons import digits_for
+from webshop.analysis.report.members import has_members
 from webshop.analysis.report.variables import products
 from webshop.designs.procedure import FLAGS
+from webshop.recommenders.people import NEEDS
 from webshop.simulation import respondent
 from webshop.simulation.effects import Effect, behaviours, groups
 from webshop.simulation.planning.curve import Needed
@@ -102,6 +104,7 @@ def assumptions(power: Power) -> list[str]:
     design, assumed, scale = population.design, population.assumptions, population.stock.scale
     rules = "; ".join(FLAGS[flag].lower() for flag in design.analysis.exclude)
     strata, within = design.assignment.strata, design.assignment.within_subjects
+    people = population.stock.people
     asked = (
         "Everyone is invited to the follow-up"
         if design.has_ids
@@ -117,6 +120,10 @@ def assumptions(power: Power) -> list[str]:
         within
         and f"A household's trait correlates {assumed.consistency:g} between its shops. Only "
         "those who have the outcome in every arm count.",
+        has_members(design) and _members(assumed.consistency),
+        bool(design.come_back)
+        and "Coming back is one step like any other, so nearly all do. In "
+        "a real study far fewer may: divide the sizes by the share that you expect.",
         f"{_percent(assumed.drop_out)} stop at each step, whatever the arm, so about "
         f"{power.finishing:.0%} finish."
         + " An intake is one more step, for the arms that have one."
@@ -146,6 +153,12 @@ def assumptions(power: Power) -> list[str]:
             if population.stock.learnt
             else "The latent space is not learnt: it comes from the measures' attributes."
         ),
+        *(
+            f"The ranker of {arm.name} has not learnt from other households, and does not during "
+            f"the study: it falls back on {NEEDS[arm.ranker].otherwise}."
+            for arm in design.arms
+            if arm.ranker in NEEDS and not (people and people.has_learnt(arm.ranker))
+        ),
         bool(design.home) and "Homes are drawn at random.",
         "A chosen measure is carried out with its Rasch chance times the assumed follow-through "
         "for its kind of work.",
@@ -153,6 +166,17 @@ def assumptions(power: Power) -> list[str]:
         f"took every {'order' if within else 'arm'}. The seed is {assumed.seed}.",
     ]
     return [each for each in said if isinstance(each, str)]
+
+
+def _members(consistency: float) -> str:
+    shares = ", ".join(f"{share:.0%} have {n}" for n, share in enumerate(respondent.HOUSEMATES, 1))
+    return (
+        f"Sizes count households, not people. Of those that get so far, {shares} members taking "
+        "part. As in the report, a household counts once, with its members' mean. It finishes if "
+        f"any member does. Members' traits correlate {consistency:g} (the consistency)."
+        + " Real members are more alike, so this errs toward too few households."
+        * (not consistency)
+    )
 
 
 def _effect(effect: Effect, power: Power) -> str:
@@ -165,6 +189,7 @@ def _effect(effect: Effect, power: Power) -> str:
         "difficulty": f"a measure one logit harder has {np.exp(size):.2f} times its usual appeal",
         "implemented": f"the odds of carrying a measure out are {np.exp(size):.2f} times as high",
         "noise": f"weights, picks and ratings have {np.exp(size):.2f} times as much noise",
+        "liking": f"suggestions are liked {abs(size):g} SD {'less' if size < 0 else 'more'}",
         None: f"{effect.outcome} is {abs(size):g} SD {'lower' if size < 0 else 'higher'}",
     }[behaviours(design).get(effect.outcome)]
     return f"{who}, {change} ({effect})."
