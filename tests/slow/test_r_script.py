@@ -23,6 +23,8 @@ from webshop.analysis.report.results import analyse
 
 pytestmark = pytest.mark.slow
 DONE = "done_per_household"
+# With fewer, the factor analysis has more parameters than households, and lavaan warns.
+WITH_TRAITS = {"segments": 220, "personality": 250, "neighbours": 190}
 
 
 def within(design):
@@ -172,7 +174,7 @@ def of_results(results):
         ("tailoring", weighted, 200, ORIGINAL[2:]),
         ("tailoring", three_within, 150, ORIGINAL[2:]),
         *((name, None, 200, effects) for name, effects in PLAUSIBLE.items()),
-        *((name, None, 150, effects) for name, effects in KNOWING.items()),
+        *((name, None, WITH_TRAITS.get(name, 100), effects) for name, effects in KNOWING.items()),
         ("challenge", only_traits, 200, ["scored_x_openness:chosen=0.4"]),
         ("advice", None, 150, []),
         ("calibration", None, 30, []),

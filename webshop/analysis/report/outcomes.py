@@ -50,7 +50,7 @@ FOLLOWED_UP = [
     Outcome("kwh_per_household", "the energy saving reported done",
             "kWh a year per household assigned", "kWh a year", UNANSWERED, skewed=True),
 ]
-AT_N, SHARES = "Share of the suggestions asked about", "proportions"
+AT_N, SHARES = "Share of the suggestions", "proportions"
 VARIETY = Outcome("diversity_rank", "the list's place in variety", "1 = the least varied", "places",
                   "A manipulation check: at the end, households saw their lists side by side and "
                   "ordered them by variety. 1 is the least varied.", quotes_ranks=True)

@@ -105,7 +105,7 @@ def about_fallbacks(by_arm: dict[str, Fallback]) -> str:
         return "Every ranker that learns from other households had enough of them." * bool(by_arm)
     return (
         f"With too few other households to learn from, {'; '.join(said)}. "
-        "Those lists do not test the method that the arm stands for."
+        "Those lists test the fallback, and not the learnt method."
     )
 
 
