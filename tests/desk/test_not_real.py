@@ -54,7 +54,7 @@ def test_the_ethics_pack_has_every_question_and_mail(local_site, tmp_path, name)
     ]
     assert all(say(phrase, language) in pack for phrase in phrases for language in ("en", "nl"))
     assert "Is your roof insulated?" in pack and "180 days" in pack
-    assert pack.count("<pre") == {"advice": 6, "calibration": 0}.get(name, 4)
+    assert pack.count("<pre") == {"advice": 6, "segments": 6, "calibration": 0}.get(name, 4)
     with local_site.app.app_context():
         assert db.session.scalar(select(func.count(Household.id))) == 0
 

@@ -77,7 +77,11 @@ def _number(field: str) -> float:
 
 
 def typed_assumptions(design: Design, *more: str) -> assumptions.Assumptions:
-    names = [*more, *NUMBERS, *["consistency"] * (design.assignment.within_subjects or "together" in design.kinds)]
+    names = [
+        *more,
+        *NUMBERS,
+        *["consistency"] * (design.assignment.within_subjects or "together" in design.kinds),
+    ]
     names += ["traits_matter"] * bool(design.traits)
     values: dict[str, object] = {name: _number(name) for name in names}
     rows = zip_longest(*map(request.form.getlist, ("who", "outcome", "size")), fillvalue="")
