@@ -91,6 +91,7 @@ def _start_worker(settings: Settings) -> Flask:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     app = create_app(settings)
     gc.freeze()  # what was imported stays, so no request should wait while it is searched
+    gc.set_threshold(20_000)  # a request makes more objects than the default of 700
     start_scheduler(app, settings)
     Thread(target=_exit_with_parent, daemon=True).start()
     return app

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 import numpy as np
-from sqlalchemy import delete, insert
+from sqlalchemy import delete
 
 import rasch
 from webshop.designs.steps import Questions
 from webshop.journey.questions import next_question
 from webshop.journey.steps import complete_step
 from webshop.journey.trials import changing
-from webshop.models.database import db, now
+from webshop.models.database import db, insert_rows, now
 from webshop.models.participants import Trial
 from webshop.models.plans import Answers, answers
 from webshop.models.records import Answer
@@ -24,7 +24,7 @@ def answer_questions(trial: Trial, step: Questions, given: Answers) -> None:
     ]
     with changing(trial):
         if trial.current_step == step and given.keys() == set(trial.questions):
-            db.session.execute(insert(Answer).execution_options(render_nulls=True), rows)
+            insert_rows(Answer, *rows)
             _complete(trial, step, given)
 
 
@@ -36,7 +36,7 @@ def answer_one(trial: Trial, measure: str, answer: bool | None, *, unsure: bool 
             return
         given = answers(trial) | ({} if unsure else {measure: answer})
         row = {"trial_id": trial.id, "measure_id": measure, "answer": answer, "unsure": unsure}
-        db.session.execute(insert(Answer), [row | {"position": len(trial.questions)}])
+        insert_rows(Answer, row | {"position": len(trial.questions)})
         if following := next_question(trial, trial.questions, given):
             trial.questions = trial.questions + following
         else:

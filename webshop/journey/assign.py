@@ -5,17 +5,18 @@ from statistics import NormalDist
 from webshop.catalogue.scale import Scale
 from webshop.designs.orders import block
 from webshop.journey.draws import Purpose, generator
-from webshop.models.database import db, now
+from webshop.models.database import now
 from webshop.models.participants import Trial
 from webshop.models.people import current_people_id
 from webshop.models.spaces import current_space_id
+from webshop.models.studies import lock_study
 
 
 def assign(trial: Trial) -> None:
     """Call inside the transaction that takes the trial to the first step of its arm."""
     if trial.position == 1:
         study = trial.participant.study
-        db.session.refresh(study, ["assigned", "turns"], with_for_update={"key_share": True})
+        lock_study(study)
         trial.space_id, trial.people_id = current_space_id(study), current_people_id(study)
     give_arm(trial)
     trial.assigned_at = now()

@@ -1,14 +1,14 @@
 """Choosing in the shop: by the script's batches, and by the form, which has the last word."""
 
-from sqlalchemy import delete, insert
+from sqlalchemy import delete
 
 from webshop.errors import UserError
-from webshop.journey.events import MAX_EVENTS_A_TRIAL, Batch, log_form_event, log_script_events
+from webshop.journey.events import MAX_EVENTS_A_TRIAL, Batch, log_form_events, log_script_events
 from webshop.journey.steps import complete_step
 from webshop.journey.trials import changing
 from webshop.language import _
 from webshop.mail import outbox
-from webshop.models.database import db, now
+from webshop.models.database import db, insert_rows, now
 from webshop.models.participants import Trial
 from webshop.models.plans import Marks, marks, skipped_measures
 from webshop.models.records import Choice, Mark
@@ -87,14 +87,15 @@ def _replay(trial: Trial, batch: Batch, before: Marks, offered: set[str]) -> Mar
 
 def _log_differences(trial: Trial, logged: Marks, wanted: Marks) -> None:
     """Without script, the form is the first that we hear of a pick."""
+    changes: list[tuple[str, str | None]] = []
     for measure in trial.order:
         old, new = logged.get(measure), wanted.get(measure)
         if old != new:
             trial.place = measure
             kinds = [kind for kind, mark in CLEARS.items() if mark == old]
             kinds += [kind for kind, mark in SETS.items() if mark == new]
-            for kind in kinds:
-                log_form_event(trial, trial.design.shop, kind, measure)
+            changes += [(kind, measure) for kind in kinds]
+    log_form_events(trial, trial.design.shop, changes)
 
 
 def _store(trial: Trial, before: Marks, after: Marks) -> None:
@@ -103,8 +104,6 @@ def _store(trial: Trial, before: Marks, after: Marks) -> None:
             delete(Choice).where(Choice.trial_id == trial.id, Choice.measure_id.in_(stale))
         )
     if fresh := after.items() - before.items():
-        db.session.execute(
-            insert(Choice),
-            [{"trial_id": trial.id, "measure_id": m, "mark": k, "at": now()} for m, k in fresh],
-        )
+        rows = ({"trial_id": trial.id, "measure_id": m, "mark": k, "at": now()} for m, k in fresh)
+        insert_rows(Choice, *rows)
         outbox.count_follow_up_from_now(trial)

@@ -10,9 +10,9 @@ from webshop.journey.trials import changing
 from webshop.language import Language
 from webshop.mail import outbox
 from webshop.models.address_uses import AddressUse
-from webshop.models.database import db, now
+from webshop.models.database import db, insert_row, now
 from webshop.models.outbox import MailKind
-from webshop.models.participants import Address, Participant, Trial, new_code, new_token
+from webshop.models.participants import Address, Participant, Trial, address_of, new_code, new_token
 from webshop.models.records import FollowUp
 from webshop.models.scrub import scrub
 from webshop.models.site import fingerprint
@@ -59,8 +59,7 @@ def give_address(trial: Trial, contact: Contact) -> None:
             store_contact(trial, contact)
             return
         participant.address_erased_at = None
-        folded = contact.email.lower()
-        db.session.add(Address(participant_id=participant.id, email=contact.email, folded=folded))
+        _keep_address(participant, contact)
         outbox.queue_plan(trial)
         if contact.follow_up:
             _ask_follow_up(trial)
@@ -69,27 +68,32 @@ def give_address(trial: Trial, contact: Contact) -> None:
 def store_contact(trial: Trial, contact: Contact) -> None:
     participant = trial.participant
     participant.address_given_at = now()
-    db.session.add(_fill(Address(participant_id=participant.id), participant, contact))
+    participant.repeated_address = _is_repeated(participant, contact)
+    if contact.follow_up:
+        participant.follow_up_consented_at = participant.address_given_at
+    db.session.flush()  # one who is just enrolling has no id yet
+    _keep_address(participant, contact)
     if trial.finished_at:
         outbox.queue_plan(trial)
     if isinstance(step := trial.current_step, ComeBack):
         outbox.queue_invitation(trial, step)
-    if contact.follow_up:
-        participant.follow_up_consented_at = participant.address_given_at
     if contact.follow_up and not trial.has_yet_to_come_back:
         # A plan that stays open may be weeks old, and is still being worked on.
         visit = trial.finished_at if trial.closed and trial.finished_at else now()
         outbox.queue_follow_up(trial, visit=visit)
 
 
-def _fill(address: Address, participant: Participant, contact: Contact) -> Address:
+def _keep_address(participant: Participant, contact: Contact) -> None:
+    email = contact.email
+    insert_row(Address, participant_id=participant.id, email=email, folded=email.lower())
+
+
+def _is_repeated(participant: Participant, contact: Contact) -> bool:
     """Whoever gave an address first is not flagged for it."""
-    folded = contact.email.lower()
-    others = {"address": folded, "study": participant.study_id, "me": participant.id}
-    others["erased"] = given_before(folded, participant.study_id)
-    participant.repeated_address = bool(db.session.connection().scalar(_OTHER_USER, others))
-    address.email, address.folded = contact.email, folded
-    return address
+    folded, study = contact.email.lower(), participant.study.id
+    others = {"address": folded, "study": study, "me": participant.id or 0}
+    others["erased"] = given_before(folded, study)
+    return bool(db.session.connection().scalar(_OTHER_USER, others))
 
 
 def given_before(folded: str, study_id: int) -> str:
@@ -131,7 +135,7 @@ def correctable_address(trial: Trial) -> Address | None:
         return None
     if now() > max(trial.finished_at, participant.address_given_at) + CORRECTION_TIME:
         return None
-    address = db.session.get(Address, participant.id, populate_existing=True)
+    address = address_of(participant.id)
     return address if address and address.corrections < MAX_CORRECTIONS else None
 
 
@@ -139,7 +143,8 @@ def correct_address(trial: Trial, contact: Contact) -> None:
     with changing(trial):
         address = correctable_address(trial)
         if address and address.email != contact.email:
-            _fill(address, trial.participant, contact)
+            trial.participant.repeated_address = _is_repeated(trial.participant, contact)
+            address.email, address.folded = contact.email, contact.email.lower()
             address.corrections += 1
             trial.participant.token = new_token()  # the old link may have reached a stranger
             trial.participant.code = trial.participant.code and new_code()

@@ -1,6 +1,6 @@
 """Consent: the start of a journey."""
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from webshop.errors import UserError
 from webshop.journey.contact import Contact, store_contact
@@ -8,9 +8,13 @@ from webshop.journey.entry import Entry, host_with_room
 from webshop.journey.steps import enter_step
 from webshop.journey.trials import trial_for_id, trial_in_browser
 from webshop.language import _, spoken
-from webshop.models.database import db, now, transaction
+from webshop.models.database import db, insert_row, now, transaction
 from webshop.models.participants import Household, Participant, Trial, new_code
-from webshop.models.studies import Study
+from webshop.models.studies import Study, lock_study
+
+_HOUSEHOLD = (
+    select(Participant.household_id).where(Participant.browser_key == bindparam("browser")).limit(1)
+)
 
 
 def enrol(
@@ -23,10 +27,12 @@ def enrol(
     simulated: bool,
 ) -> Trial:
     with transaction():
-        db.session.refresh(study, with_for_update={"key_share": True})
+        lock_study(study)
         if study.simulated != simulated:
             raise UserError("A study has real households or simulated ones, and never both.")
-        if trial := trial_in_browser(study.name, browser_key):
+        # A browser that joins a second study is the same household.
+        household = db.session.connection().scalar(_HOUSEHOLD, {"browser": browser_key})
+        if household and (trial := trial_in_browser(study.name, browser_key)):
             return trial
         if entry.external_id and (trial := trial_for_id(study, entry.external_id)):
             return trial  # in another browser at the same moment; this one is offered to resume
@@ -34,16 +40,14 @@ def enrol(
         if entry.host:
             if not (host := host_with_room(study, entry.host)):
                 raise UserError(_("This invitation no longer works"))
-            household, arms = host.participant.household, host.participant.arms
+            household, arms = host.participant.household_id, host.participant.arms
             scale_id = host.scale_id
-        else:  # where members share a list, only an invitation makes one
-            household = (
-                Household() if "together" in study.design.kinds else _household_of(browser_key)
-            )
+        elif not household or "together" in study.design.kinds:  # where only inviting makes one
+            household = insert_row(Household)
         study.enrolled += 1
         participant = Participant(
             study=study,
-            household=household,
+            household_id=household,
             number=study.enrolled,
             browser_key=browser_key,
             code=new_code() if study.design.plan.interactive else None,
@@ -66,12 +70,5 @@ def enrol(
         enter_step(trial)
         db.session.add(trial)
         if contact:
-            db.session.flush()
             store_contact(trial, contact)
         return trial
-
-
-def _household_of(browser_key: str) -> Household:
-    """A browser that joins a second study is the same household."""
-    known = select(Household).join(Participant).where(Participant.browser_key == browser_key)
-    return db.session.scalar(known.limit(1)) or Household()

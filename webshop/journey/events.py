@@ -4,10 +4,10 @@ from datetime import timedelta
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
-from sqlalchemy import insert, select
+from sqlalchemy import bindparam, select
 
 from webshop.designs.steps import Step
-from webshop.models.database import db, now
+from webshop.models.database import db, insert_rows, now
 from webshop.models.participants import Trial
 from webshop.models.records import Event
 
@@ -31,6 +31,11 @@ class ScriptEvent(Struct, frozen=True):
 
 
 Batch = Annotated[list[ScriptEvent], Meta(max_length=MAX_EVENTS_A_BATCH)]
+_LOGGED = select(Event.page, Event.number).where(
+    Event.trial_id == bindparam("trial"),
+    Event.page.in_(bindparam("pages", expanding=True)),
+    Event.number >= bindparam("first"),
+)
 
 
 def log_script_events(trial: Trial, batch: Batch) -> list[ScriptEvent]:
@@ -38,50 +43,48 @@ def log_script_events(trial: Trial, batch: Batch) -> list[ScriptEvent]:
     if not batch:
         return []
     fresh = {(event.page, event.number): event for event in batch}
-    for page, number in db.session.execute(
-        select(Event.page, Event.number).where(
-            Event.trial_id == trial.id,
-            Event.page.in_({event.page for event in batch}),
-            Event.number >= min(event.number for event in batch),
-        )
-    ):
+    pages, first = list({page for page, _ in fresh}), min(number for _, number in fresh)
+    asked = {"trial": trial.id, "pages": pages, "first": first}
+    for page, number in db.session.connection().execute(_LOGGED, asked):
         fresh.pop((page, number), None)
-    events = list(fresh.values())
-    received, step = now(), trial.design.shop.name
+    events, received, shop = list(fresh.values()), now(), trial.design.shop
     rows = [
-        {
-            "trial_id": trial.id,
+        _row(trial, shop, event.kind, event.measure)
+        | {
             "page": event.page,
             "number": event.number,
             "at": received - timedelta(milliseconds=event.age_ms),
-            "step": step,
-            "kind": event.kind,
-            "measure_id": event.measure,
-            "position": _position(trial, event.measure),
         }
         for event in events
     ]
-    if rows:
-        db.session.execute(insert(Event).execution_options(render_nulls=True), rows)
-        trial.events_logged += len(rows)
+    _store(trial, rows)
     return events
 
 
-def log_form_event(trial: Trial, step: Step, kind: str, measure: str | None = None) -> None:
-    trial.events_logged += 1
-    db.session.add(
-        Event(
-            trial_id=trial.id,
-            page="",
-            number=trial.events_logged,
-            at=now(),
-            step=step.name,
-            kind=kind,
-            measure_id=measure,
-            position=_position(trial, measure),
-        )
-    )
+def log_form_event(trial: Trial, step: Step, kind: str) -> None:
+    log_form_events(trial, step, [(kind, None)])
 
 
-def _position(trial: Trial, measure: str | None) -> int | None:
-    return trial.order.index(measure) + 1 if measure else None
+def log_form_events(trial: Trial, step: Step, events: list[tuple[str, str | None]]) -> None:
+    """Each is a kind and a measure."""
+    rows = [
+        _row(trial, step, kind, measure) | {"page": "", "number": number, "at": now()}
+        for number, (kind, measure) in enumerate(events, trial.events_logged + 1)
+    ]
+    _store(trial, rows)
+
+
+def _row(trial: Trial, step: Step, kind: str, measure: str | None) -> dict[str, object]:
+    return {
+        "trial_id": trial.id,
+        "step": step.name,
+        "kind": kind,
+        "measure_id": measure,
+        "position": trial.order.index(measure) + 1 if measure else None,
+    }
+
+
+def _store(trial: Trial, rows: list[dict[str, object]]) -> None:
+    if rows:
+        insert_rows(Event, *rows)
+        trial.events_logged += len(rows)

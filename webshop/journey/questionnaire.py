@@ -1,12 +1,11 @@
 """Answers to a questionnaire, and what they say about the one who gave them."""
 
-from sqlalchemy import insert
 
 from webshop.designs.questionnaires import AttentionCheck, ChoiceField, Questionnaire
 from webshop.journey.contact import erase_address
 from webshop.journey.steps import complete_step
 from webshop.journey.trials import changing, trials_of_round
-from webshop.models.database import db
+from webshop.models.database import insert_rows
 from webshop.models.participants import Participant, Trial
 from webshop.models.records import FieldAnswer, Response
 
@@ -23,7 +22,7 @@ def answer_questionnaire(
         for table, key, given in ((Response, "item", ratings), (FieldAnswer, "name", fields)):
             rows = [{"trial_id": trial.id, key: name, "value": given[name]} for name in given]
             if rows:
-                db.session.execute(insert(table), rows)
+                insert_rows(table, *rows)
         raise_flags(trial.participant, step, ratings, fields)
         if trial.participant.screened_out:
             erase_address(trial)

@@ -12,6 +12,7 @@ from webshop.journey.trials import changing
 from webshop.models.database import db
 from webshop.models.participants import Participant, Trial
 from webshop.models.plans import current_profile
+from webshop.models.studies import lock_study
 from webshop.recommenders.listing import Profile
 
 
@@ -33,7 +34,7 @@ def go_on_together(trial: Trial, step: Together) -> None:
         if trial.current_step == step:
             # Or two members who press at once would each make a list.
             study = trial.participant.study
-            db.session.refresh(study, ["assigned"], with_for_update={"key_share": True})
+            lock_study(study)
             share_list(trial, step, members_of(trial), current_profile)
             complete_step(trial, step)
 

@@ -4,15 +4,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from sqlalchemy import Select, bindparam, select
+from sqlalchemy.orm import contains_eager
 
 from webshop.errors import UserError
 from webshop.models.database import db, transaction
 from webshop.models.participants import Participant, Trial, lock_participant
 from webshop.models.studies import Study
 
-_TRIALS = select(Trial).join(Trial.participant).order_by(Trial.id.desc())
+_TRIALS = (
+    select(Trial)
+    .join(Trial.participant)
+    .join(Participant.study)
+    .options(contains_eager(Trial.participant).contains_eager(Participant.study))
+    .order_by(Trial.id.desc())
+)
 # Built once: every request runs these.
-_IN_BROWSER = _TRIALS.join(Participant.study).where(
+_IN_BROWSER = _TRIALS.where(
     Study.name == bindparam("study"), Participant.browser_key == bindparam("browser")
 )
 _AFRESH = select(Trial).where(Trial.id == bindparam("id")).execution_options(populate_existing=True)

@@ -21,6 +21,7 @@ from webshop.models.records import (
     Response,
 )
 from webshop.models.scrub import scrub
+from webshop.models.studies import lock_study
 from webshop.models.wishes import WishKind, note_wish
 
 
@@ -29,7 +30,7 @@ def withdraw(trial: Trial, by: str | None = None) -> None:
     participant = trial.participant
     with suppress(Erased), changing(trial):
         study, arm = participant.study, participant.arms[0] if _was_assigned(trial) else ""
-        db.session.refresh(study, ["withdrawn"], with_for_update={"key_share": True})
+        lock_study(study)
         study.withdrawn = study.withdrawn | {arm: study.withdrawn.get(arm, 0) + 1}
         note_wish(participant, WishKind.ERASE)
         log(f"erased participant {participant.id}", study.name, by=by)

@@ -10,7 +10,7 @@ from webshop.mail.outage import end_outage
 from webshop.mail.outbox import queue_reminder
 from webshop.models.database import db, now, transaction
 from webshop.models.outbox import WITHHELD, Mail, MailKind
-from webshop.models.participants import Address, lock_participant
+from webshop.models.participants import address_of, lock_participant
 
 LONGEST_WAIT = timedelta(hours=1)
 TRIES_IN_AN_HOUR = 7  # by then it is no longer greylisting
@@ -28,6 +28,8 @@ _NEXT = (
     .order_by(Mail.due_at)
     .limit(1)
 )
+_AFRESH = select(Mail).where(Mail.id == bindparam("mail")).execution_options(populate_existing=True)
+_CHANGE = update(Mail).where(Mail.id == bindparam("mail"))
 
 
 def next_due(round_began: datetime) -> int | None:
@@ -50,31 +52,36 @@ def begin_attempt(round_began: datetime) -> tuple[Mail, str | None] | None:
     """
     with transaction():
         mail_id = next_due(round_began)
-        if not (mail := mail_id and db.session.get(Mail, mail_id, populate_existing=True)):
+        if not (mail := mail_id and db.session.scalar(_AFRESH, {"mail": mail_id})):
             return None
         lock_participant(mail.trial.participant_id)
         if db.engine.name != "sqlite" and next_due(round_began) != mail_id:
             return mail, None  # it was cancelled while we waited for that lock
-        address = db.session.get(Address, mail.trial.participant_id, populate_existing=True)
+        address = address_of(mail.trial.participant_id)
         if address is None or (mail.follow_up and mail.follow_up.answered_at):
             mail.due_at = mail.error = None
         elif not (mail.attempts or take_allowance(address.email, mail.kind)):
             mail.due_at, mail.error = None, WITHHELD
         else:
-            mail.retry_at = now() + _wait_after(mail.attempts)
-            mail.attempts += 1
+            retry_at = now() + _wait_after(mail.attempts)
+            _change(mail.id, retry_at=retry_at, attempts=mail.attempts + 1)
             return mail, address.email
         return mail, None
 
 
-def note_sent(mail_id: int, participant_id: int) -> None:
+def note_sent(mail_id: int, participant_id: int, kind: MailKind) -> None:
     with transaction():
         lock_participant(participant_id)
         end_outage()
-        if mail := db.session.get(Mail, mail_id, populate_existing=True):  # or it was erased
-            if mail.due_at:  # or it was cancelled meanwhile
+        if kind == MailKind.FOLLOW_UP:
+            mail = db.session.scalar(_AFRESH, {"mail": mail_id})
+            if mail and mail.due_at:  # or it was erased or cancelled meanwhile
                 queue_reminder(mail)
-            mail.due_at, mail.sent_at, mail.error = None, now(), None
+        _change(mail_id, due_at=None, sent_at=now(), error=None)
+
+
+def _change(mail_id: int, **values: object) -> None:
+    db.session.connection().execute(_CHANGE, {"mail": mail_id, **values})
 
 
 def note_failure(mail: Mail, error: OSError) -> bool:

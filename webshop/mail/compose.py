@@ -1,9 +1,10 @@
 """Writing out a queued mail."""
 
-from email.headerregistry import Address
+from email.headerregistry import Address, HeaderRegistry
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import format_datetime
+from functools import cache, lru_cache
 
 from flask import render_template
 
@@ -21,8 +22,17 @@ SUBJECTS = {
     MailKind.FOLLOW_UP: later("How did saving energy go?"),
     MailKind.REMINDER: later("A reminder: how did saving energy go?"),
 }
+
+
+class _Headers(HeaderRegistry):
+    """Most headers are the same in every mail, and parsing them is a third of its cost."""
+
+    __getitem__ = cache(HeaderRegistry.__getitem__)
+    __call__ = lru_cache(maxsize=32)(HeaderRegistry.__call__)
+
+
 # Folded at 78 characters, a long List-Unsubscribe header would be garbled.
-POLICY = SMTP.clone(max_line_length=998, cte_type="7bit")
+POLICY = SMTP.clone(max_line_length=998, cte_type="7bit", header_factory=_Headers())
 
 
 def compose(mail: Mail, recipient: str, settings: Settings) -> EmailMessage:
@@ -32,7 +42,7 @@ def compose(mail: Mail, recipient: str, settings: Settings) -> EmailMessage:
 
 def headed(settings: Settings, name: str, recipient: str, subject: str, key: str) -> EmailMessage:
     message, host = EmailMessage(POLICY), public_host(site_url(settings)) or "localhost"
-    message["From"] = settings.mail_from or Address(name, "wattnext", host)
+    message["From"] = settings.mail_from or str(Address(name, "wattnext", host))
     message["To"] = recipient
     message["Subject"] = subject
     message["Date"] = format_datetime(now())

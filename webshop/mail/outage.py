@@ -3,15 +3,15 @@
 from datetime import datetime, timedelta
 
 import msgspec
-from sqlalchemy import delete, select
+from sqlalchemy import delete
 
 from webshop.models.database import db, now, transaction
-from webshop.models.site import MAIL_OUTAGE, SiteValue, set_site_value
+from webshop.models.site import MAIL_OUTAGE, SiteValue, set_site_value, site_value
 
 # Hammering a mail server with a wrong password gets an account locked.
 FIRST_PAUSE = timedelta(seconds=15)
 LONGEST_PAUSE = timedelta(minutes=10)
-_STORED = select(SiteValue.value).where(SiteValue.name == MAIL_OUTAGE)
+_END = delete(SiteValue).where(SiteValue.name == MAIL_OUTAGE)
 
 
 class Outage(msgspec.Struct):
@@ -27,7 +27,7 @@ class Outage(msgspec.Struct):
 
 
 def current_outage() -> Outage | None:
-    stored = db.session.scalar(_STORED)
+    stored = site_value(MAIL_OUTAGE)
     return msgspec.json.decode(stored, type=Outage) if stored else None
 
 
@@ -47,7 +47,7 @@ def end_pause() -> None:
 
 def end_outage() -> None:
     """Call inside a transaction."""
-    db.session.execute(delete(SiteValue).where(SiteValue.name == MAIL_OUTAGE))
+    db.session.connection().execute(_END)
 
 
 def _store(outage: Outage) -> None:

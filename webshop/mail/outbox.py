@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import bindparam, func, select, update
 
 from webshop.designs.steps import ComeBack
-from webshop.models.database import db, now
+from webshop.models.database import db, insert_row, now
 from webshop.models.outbox import Mail, MailKind
 from webshop.models.participants import Trial
 from webshop.models.records import Event, FollowUp
@@ -23,9 +23,7 @@ _POSTPONE = (
 
 
 def queue_plan(trial: Trial) -> None:
-    db.session.add(
-        Mail(trial_id=trial.id, kind=MailKind.PLAN, due_at=_unless_simulated(trial, now()))
-    )
+    _queue(trial, MailKind.PLAN, now())
 
 
 def welcome_back_at(trial: Trial, step: ComeBack) -> datetime:
@@ -35,21 +33,17 @@ def welcome_back_at(trial: Trial, step: ComeBack) -> datetime:
 
 
 def queue_invitation(trial: Trial, step: ComeBack) -> None:
-    due = _unless_simulated(trial, welcome_back_at(trial, step))
-    db.session.add(Mail(trial_id=trial.id, kind=MailKind.INVITATION, due_at=due))
+    _queue(trial, MailKind.INVITATION, welcome_back_at(trial, step))
 
 
 def queue_follow_up(trial: Trial, visit: datetime) -> None:
-    follow_up, due = FollowUp(trial_id=trial.id), _unless_simulated(trial, visit + _delay(trial))
-    db.session.add(
-        Mail(trial_id=trial.id, kind=MailKind.FOLLOW_UP, follow_up=follow_up, due_at=due)
-    )
+    follow_up = insert_row(FollowUp, trial_id=trial.id)
+    _queue(trial, MailKind.FOLLOW_UP, visit + _delay(trial), follow_up)
 
 
 def queue_reminder(sent: Mail) -> None:
     """Counted from when the follow-up really went, so that the two never arrive together."""
-    days = sent.trial.design.follow_up.reminder_days
-    if not days or sent.kind != MailKind.FOLLOW_UP:
+    if not (days := sent.trial.design.follow_up.reminder_days):
         return
     reminder = {"follow_up_id": sent.follow_up_id, "kind": MailKind.REMINDER}
     if not db.session.scalar(select(Mail.id).filter_by(trial_id=sent.trial_id, **reminder)):
@@ -71,8 +65,9 @@ def cancel(trial: Trial, *kinds: MailKind) -> None:
     db.session.execute(update(Mail).where(*waiting).values(due_at=None, error=None))
 
 
-def _unless_simulated(trial: Trial, due: datetime) -> datetime | None:
-    return None if trial.participant.simulated else due
+def _queue(trial: Trial, kind: MailKind, due: datetime, follow_up: int | None = None) -> None:
+    due_at = None if trial.participant.simulated else due
+    insert_row(Mail, trial_id=trial.id, kind=kind, due_at=due_at, follow_up_id=follow_up)
 
 
 def _delay(trial: Trial) -> timedelta:

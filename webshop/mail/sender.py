@@ -96,7 +96,7 @@ def _send_next(this: Round, deliver: Deliver) -> bool:
     except OSError as error:
         usable = _failed(this, mail, error)
     else:
-        _record(mail_id, participant_id)
+        _record(mail_id, participant_id, kind)
         this.sent[kind] += 1
         this.breaks, usable = 0, True
     if this.may_go_on():
@@ -133,10 +133,10 @@ def _failed(this: Round, mail: Mail, error: OSError) -> bool:
     return False
 
 
-def _record(mail_id: int, participant_id: int) -> None:
+def _record(mail_id: int, participant_id: int, kind: MailKind) -> None:
     """It has gone. To give up on a busy or full database now would be to send it again."""
     for _ in range(SECONDS_TO_RECORD):
         with suppress(OperationalError):
-            return note_sent(mail_id, participant_id)
+            return note_sent(mail_id, participant_id, kind)
         sleep(1)
-    return note_sent(mail_id, participant_id)
+    return note_sent(mail_id, participant_id, kind)

@@ -2,10 +2,10 @@
 
 from datetime import date, timedelta
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Mapped, mapped_column
 
-from webshop.models.database import Base, db, now
+from webshop.models.database import Base, db, insert_rows, now
 
 KEPT = timedelta(days=30)
 
@@ -18,18 +18,26 @@ class AddressUse(Base):
     times: Mapped[int]
 
 
+_OWN = AddressUse.fingerprint == bindparam("own")
+_RECENT = select(AddressUse.day, AddressUse.times).where(
+    _OWN, AddressUse.day.between(bindparam("first"), bindparam("today"))
+)
+_ONCE_MORE = (
+    update(AddressUse)
+    .where(_OWN, AddressUse.day == bindparam("today"))
+    .values(times=AddressUse.times + 1)
+)
+
+
 def uses_by_day(fingerprint: str) -> dict[date, int]:
-    uses = select(AddressUse.day, AddressUse.times).where(AddressUse.fingerprint == fingerprint)
-    recent = AddressUse.day.between((now() - KEPT).date(), now().date())
-    return dict(db.session.execute(uses.where(recent)).all())
+    asked = {"own": fingerprint, "first": (now() - KEPT).date(), "today": now().date()}
+    return dict(db.session.connection().execute(_RECENT, asked).all())
 
 
 def note_use(fingerprint: str) -> None:
-    today = {"fingerprint": fingerprint, "day": now().date()}
-    if use := db.session.get(AddressUse, today, populate_existing=True):
-        use.times += 1
-    else:
-        db.session.add(AddressUse(**today, times=1))
+    asked = {"own": fingerprint, "today": (today := now().date())}
+    if not db.session.connection().execute(_ONCE_MORE, asked).rowcount:
+        insert_rows(AddressUse, {"fingerprint": fingerprint, "day": today, "times": 1})
 
 
 def delete_old_uses() -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from time import monotonic, sleep
@@ -17,14 +18,17 @@ from sqlalchemy import (
     JSON,
     URL,
     Connection,
+    CursorResult,
     DateTime,
     Dialect,
     Engine,
+    Insert,
     MetaData,
     NullPool,
     TypeDecorator,
     create_engine,
     event,
+    insert,
     make_url,
 )
 from sqlalchemy.exc import ArgumentError
@@ -119,6 +123,21 @@ def transaction(**options: bool) -> Iterator[None]:
         raise
 
 
+def insert_rows(table: type[Base], *rows: dict[str, Any]) -> CursorResult[Any]:
+    """Past the session, whose bookkeeping costs several times the insert. Flush what they name."""
+    return db.session.connection().execute(_insert_into(table), rows)
+
+
+def insert_row(table: type[Base], **values: Any) -> int:
+    """Returns its id."""
+    return int(insert_rows(table, values).inserted_primary_key[0])  # type: ignore[index]
+
+
+@cache
+def _insert_into(table: type[Base]) -> Insert:
+    return insert(Base.metadata.tables[table.__tablename__])
+
+
 def snapshot() -> None:
     """Make the reads that follow see the database as of one moment."""
     db.session.commit()
@@ -205,5 +224,8 @@ def _begin_sqlite(connection: Connection) -> None:
         # SQLite alters a table by dropping and rebuilding it, and takes this only before BEGIN.
         connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
         connection.exec_driver_sql("PRAGMA busy_timeout=3600000")  # for another's long migration
-    # A reader that turns writer fails at once when it is overtaken; IMMEDIATE waits its turn.
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writes") else "BEGIN")
+    if options.get("writes"):
+        # A reader that turns writer fails at once when it is overtaken; IMMEDIATE waits its turn.
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:  # which takes no lock yet and cannot fail, so it goes straight to the driver
+        connection.connection.execute("BEGIN")

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import insert, select
+from sqlalchemy import select
 
 from webshop.designs.schema import Design
 from webshop.designs.steps import Judging
-from webshop.models.database import db, now
+from webshop.models.database import db, insert_rows, now
 from webshop.models.participants import Trial
 from webshop.models.records import Judgement
 from webshop.recommenders.intakes import Page
@@ -47,7 +47,7 @@ class Reply:
 
 def store_reply(trial: Trial, reply: Reply) -> list[Said]:
     rows = [row | {"trial_id": trial.id} for row in reply.rows(now())]
-    db.session.execute(insert(Judgement).execution_options(render_nulls=True), rows)
+    insert_rows(Judgement, *rows)
     return reply.said
 
 

@@ -6,7 +6,17 @@ from functools import lru_cache
 from secrets import choice, token_urlsafe
 
 import msgspec
-from sqlalchemy import ColumnElement, ForeignKey, Index, String, UniqueConstraint, func, or_, select
+from sqlalchemy import (
+    ColumnElement,
+    ForeignKey,
+    Index,
+    String,
+    UniqueConstraint,
+    bindparam,
+    func,
+    or_,
+    select,
+)
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from webshop.catalogue import Catalogue
@@ -75,7 +85,6 @@ class Participant(Base):
     exclusion_reason: Mapped[str | None]
 
     study: Mapped[Study] = relationship(lazy="joined", innerjoin=True)
-    household: Mapped[Household] = relationship()
 
     @property
     def has_address(self) -> bool:
@@ -281,3 +290,14 @@ def home_of(catalogue: Catalogue, described: str | None, carried_out: tuple[str,
     included = home.answers.includes if home.answers else ()
     since = tuple(m for m in catalogue.measures if m.id in carried_out and m.id not in included)
     return replace(home, carried_out=since) if since else home
+
+
+_ADDRESS = (
+    select(Address)
+    .where(Address.participant_id == bindparam("participant"))
+    .execution_options(populate_existing=True)
+)
+
+
+def address_of(participant_id: int) -> Address | None:
+    return db.session.scalar(_ADDRESS, {"participant": participant_id})

@@ -3,6 +3,7 @@
 import hmac
 
 from flask import current_app
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Mapped, mapped_column
 
 from webshop.models.database import Base, db
@@ -25,13 +26,17 @@ class SiteValue(Base):
     value: Mapped[str]
 
 
+_VALUE = select(SiteValue.value).where(SiteValue.name == bindparam("name"))
+
+
 def site_value(name: str) -> str | None:
-    row = db.session.get(SiteValue, name)
-    return row.value if row else None
+    value: str | None = db.session.connection().scalar(_VALUE, {"name": name})
+    return value
 
 
 def set_site_value(name: str, value: str) -> None:
     db.session.merge(SiteValue(name=name, value=value))
+    db.session.flush()
 
 
 def fingerprint(value: str, scope: str) -> str:

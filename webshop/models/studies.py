@@ -117,6 +117,17 @@ class Materials(msgspec.Struct, frozen=True):
 
 
 _NAMED = select(Study).where(Study.name == bindparam("name"))
+_LOCKED = (
+    select(Study)
+    .where(Study.id == bindparam("id"))
+    .with_for_update(key_share=True)
+    .execution_options(populate_existing=True, autoflush=False)
+)
+
+
+def lock_study(study: Study) -> None:
+    """Until the transaction ends. It is read afresh, so call this before changing it."""
+    db.session.scalars(_LOCKED, {"id": study.id}).one()
 
 
 def materials(scale_id: int) -> Materials:

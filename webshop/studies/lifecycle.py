@@ -14,7 +14,7 @@ from webshop.models.participants import Invitation
 from webshop.models.scrub import scrub
 from webshop.models.site import FRONT_STUDY, ORGANISER, lock_site, set_site_value, site_value
 from webshop.models.spaces import latest_space_for
-from webshop.models.studies import Study, all_studies, materials, study_named
+from webshop.models.studies import Study, all_studies, lock_study, materials, study_named
 from webshop.studies.erase import erase_study
 from webshop.studies.train_people import train_people
 from webshop.studies.versions import latest_scale
@@ -205,7 +205,7 @@ def _opened(name: str) -> Study:
 def locked(name: str) -> Study:
     """As it is now, and no one enrols until the transaction ends."""
     study = find_study(name)
-    db.session.refresh(study, with_for_update={"key_share": True})
+    lock_study(study)
     return study
 
 

@@ -71,8 +71,10 @@ def _begin(study: Study, key: str, entry: Entry) -> ResponseReturnValue:
     if request.method == "GET" and session.get("arrived_at") != study.name:
         session["arrived_at"] = study.name
         note_arrival(study)
-    measures = materials(study.current_scale_id()).catalogue.measures
-    return form.page("household/landing.html", design=design, measures=measures, invited=entry.host)
+    catalogue = materials(study.current_scale_id()).catalogue
+    return form.page(
+        "household/landing.html", design=design, catalogue=catalogue, invited=entry.host
+    )
 
 
 def _resume(trial: Trial, key: str, entry: Entry) -> ResponseReturnValue:

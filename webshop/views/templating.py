@@ -1,6 +1,7 @@
 """What templates can call."""
 
-from functools import cache
+from collections.abc import Callable, Hashable
+from functools import cache, lru_cache
 from zlib import crc32
 
 from flask import Flask, request
@@ -24,8 +25,10 @@ def configure(app: Flask) -> None:
     env.undefined = StrictUndefined
     env.add_extension("jinja2.ext.i18n")
     env.install_gettext_callables(language.gettext, language.ngettext, newstyle=True)  # type: ignore[attr-defined]
+    env.globals["_"] = env.globals["gettext"]  # Jinja's own looks that up at each call
     env.filters.update(say=language.say, translated=language.gettext, sentence=wording.sentence)
     env.globals.update(
+        drawn_once=drawn_once,
         here=here,
         minutes=minutes,
         zip=zip,
@@ -45,6 +48,21 @@ def configure(app: Flask) -> None:
         step_url=step_url,
         visit_url=visit_url,
     )
+
+
+def drawn_once(*key: Hashable, unless: object = False, caller: Callable[[], Markup]) -> Markup:
+    """For `{% call %}`, around HTML that follows from the key and the language alone."""
+    if unless:
+        return caller()
+    kept = _kept_for(language.spoken.get(), *key)
+    if not kept:
+        kept.append(caller())
+    return kept[0]
+
+
+@lru_cache(maxsize=8192)
+def _kept_for(*_key: Hashable) -> list[Markup]:
+    return []
 
 
 @cache

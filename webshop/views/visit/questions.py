@@ -16,8 +16,8 @@ ANSWERS = {"yes": True, "no": False, "na": None}
 def questions_page(trial: Trial, step: Questions) -> ResponseReturnValue:
     if step.adaptive:
         return _one_question_page(trial, step)
-    form = Form()
-    measures = [trial.catalogue.by_id[measure] for measure in trial.questions]
+    form, catalogue = Form(), trial.catalogue
+    measures = [catalogue.by_id[measure] for measure in trial.questions]
     problems = {
         measure.id: _("Answer question %(number)s: %(text)s", number=n, text=measure.question)
         for n, measure in enumerate(measures, 1)
@@ -26,7 +26,9 @@ def questions_page(trial: Trial, step: Questions) -> ResponseReturnValue:
     if form.valid:
         answer_questions(trial, step, answers)
         return onward(trial)
-    return form.page("household/questions.html", trial=trial, step=step, measures=measures)
+    return form.page(
+        "household/questions.html", trial=trial, step=step, measures=measures, catalogue=catalogue
+    )
 
 
 def _one_question_page(trial: Trial, step: Questions) -> ResponseReturnValue:
