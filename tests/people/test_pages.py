@@ -11,6 +11,7 @@ from tests.support.preferences import subjects, through_intake
 from tests.support.site import days_later
 from tests.support.smtp import body, main_link
 from webshop.designs import BUILTIN, read_design
+from webshop.journey.retention import erase_spent_addresses
 
 
 def start(site, base, email="", **sections):
@@ -65,6 +66,7 @@ def test_an_id_alone_gets_no_private_link_while_it_waits(local_site):
     owner = local_site.visitor().open(door).submit({"consent": "yes"}).answer().answer("4").submit()
     other = local_site.visitor().open(door).submit()
     assert owner.step == other.step == "come-back"
+    assert owner.page.select_one(".code").text == "C"
     assert "/my/" in owner.response.text and "/my/" not in other.response.text
 
 
@@ -139,6 +141,10 @@ def invitation(visitor):
     return f"{link.path}?{link.query}"
 
 
+def ready(visitor):
+    return through_intake(visitor.answer().answer("3"))
+
+
 def join(site, link):
     return site.visitor().open(link).submit({"consent": "yes"})
 
@@ -181,6 +187,46 @@ def test_an_invitation_stops_when_forged_full_or_withdrawn(local_site):
     assert len(through_intake(others[1].answer().answer("3")).submit().offered) == 10
 
 
+def test_after_a_restore_an_invitation_does_not_lead_to_a_stranger(local_site, tmp_path):
+    opened(local_site, "s", "together")
+    local_site.run("backup", tmp_path / "before.zip")
+    link = invitation(ready(local_site.visitor().consent(study="s")))
+    restored = local_site.with_settings(instance=tmp_path / "restored")
+    restored.run("restore", tmp_path / "before.zip")
+    ready(restored.visitor().consent(study="s"))
+    assert restored.visitor().open(link).status == 403
+
+
+def test_a_target_counts_households_and_shuts_out_no_invited_member(local_site):
+    opened(site := local_site, "s", "together", recruiting={"target": 2})
+    ann, alone = (ready(site.visitor().consent(study="s")) for _ in range(2))
+    link = invitation(ann)
+    assert "already started" in alone.open(link).text and ann.open(link).step == "together"
+    for member in (ready(join(site, link)), ann):
+        member.submit().finish()
+    assert site.visitor().open("/s/s").status == 200
+    alone.open("/s/s").submit().finish()
+    assert site.visitor().open("/s/s").status == 410 and join(site, link).step == "questions"
+
+
+def test_a_latecomer_who_gives_its_address_again_gets_its_follow_up(local_site, mailbox):
+    site = local_site.with_settings(smtp_url=mailbox.url)
+    visitor, _ = first_visit(site, "ann@example.org")
+    with days_later(50):
+        site.run("send-due")
+        with site.app.app_context():
+            erase_spent_addresses()
+        visitor.open("/s/s").submit().finish().submit({"email": "ann@example.org"})
+    with days_later(79):
+        site.run("send-due")
+    assert len(mailbox.follow_ups) == 1
+    assert site.export("s")["participants"][0]["speeder"] == "1"  # the wait does not hide it
+
+
+def for_one(design):
+    design["arms"][0]["ranker"] = "tastes"
+
+
 def unnamed(design):
     design["consent"]["statement"]["nl"] = "Ik doe mee"
 
@@ -200,6 +246,7 @@ def no_traits(design):
         ("personality", unnamed, "'persoonlijkheid'"),
         ("advice", in_advice, "asks no traits"),
         ("neighbours", no_traits, "marked as traits"),
+        ("together", for_one, "one member only"),
         ("together", no_traits, "needs scales"),
     ],
 )

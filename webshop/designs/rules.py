@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 MOST_ARMS_WITHIN = 6
 NEEDS_NO_SHOP = {"home", "questions"}
+FOR_NO_ONE = ("most-popular", "shuffled", "easiest-first", "hardest-first")
 PERSONALITY = {"en": "personality", "nl": "persoonlijkheid"}
 
 
@@ -115,3 +116,9 @@ def _together(design: "Design") -> None:
         raise ValueError("With 'together' there is no 'home', 'come-back' or interactive plan")
     if not all(arm.length and arm.layout == "list" for arm in design.arms):
         raise ValueError("With 'together' every arm has one list with a length")
+    for arm in design.arms:
+        if "together" not in arm.parts and arm.ranker not in FOR_NO_ONE:
+            raise ValueError(
+                f"The arm '{arm.name}' would rank for one member only. Choose a ranker for a "
+                f"group, or one of: {', '.join(FOR_NO_ONE)}"
+            )

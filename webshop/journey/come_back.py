@@ -19,6 +19,7 @@ def come_back(trial: Trial, step: ComeBack) -> None:
     with changing(trial):
         if trial.current_step == step and may_come_back(trial, step):
             outbox.cancel(trial, MailKind.INVITATION)
-            if trial.participant.has_address and trial.participant.follow_up_consented_at:
+            # Even if its address was erased meanwhile: it can give that again with its plan.
+            if trial.participant.follow_up_consented_at and not trial.participant.mail_stopped_at:
                 outbox.queue_follow_up(trial, visit=now())
             complete_step(trial, step)

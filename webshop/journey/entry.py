@@ -38,6 +38,7 @@ class Refusal(Enum):
     UNKNOWN_ID = auto()
     NEEDS_MAIL = auto()
     NO_HOUSEHOLD = auto()
+    OTHER_HOUSEHOLD = auto()
 
 
 @dataclass(frozen=True)
@@ -82,14 +83,17 @@ def read_entry(study: Study, query: Mapping[str, str]) -> Entry | Refusal:
     return replace(entry, arm=arm) if arm and isinstance(entry, Entry) else entry
 
 
-def invitation_key(study: Study, host: int) -> str:
-    return f"{host}-{link_key(study, f'household of {host}')}"
+def invitation_key(host: Participant) -> str:
+    """With the time, because after a restore its number can be someone else's."""
+    purpose = f"household of {host.number} {host.consented_at.isoformat()}"
+    return f"{host.number}-{link_key(host.study, purpose)}"
 
 
 def _invited(study: Study, key: str) -> Entry | Refusal:
-    host = re.match("[0-9]{1,9}", key)
-    if host and key == invitation_key(study, int(host[0])) and host_with_room(study, int(host[0])):
-        return Entry(host=int(host[0]))
+    number = re.match("[0-9]{1,9}", key)
+    host = number and host_with_room(study, int(number[0]))
+    if host and key == invitation_key(host.participant):
+        return Entry(host=host.participant.number)
     return Refusal.NO_HOUSEHOLD
 
 
@@ -156,6 +160,7 @@ def _has_told_traits(trial: Trial) -> bool:
 def _finished(study: Study) -> int:
     first = (Trial.round == 1, Trial.position == 1, Trial.finished_at.is_not(None))
     counted = (Participant.study_id == study.id, ~Participant.is_excluded(study.design))
+    households = func.count(Participant.household_id.distinct())
     return db.session.scalars(
-        select(func.count()).select_from(Trial).join(Participant).where(*first, *counted)
+        select(households).select_from(Trial).join(Participant).where(*first, *counted)
     ).one()

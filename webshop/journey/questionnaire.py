@@ -1,6 +1,5 @@
 """Answers to a questionnaire, and what they say about the one who gave them."""
 
-
 from webshop.designs.questionnaires import AttentionCheck, ChoiceField, Questionnaire
 from webshop.journey.contact import erase_address
 from webshop.journey.steps import complete_step

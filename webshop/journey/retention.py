@@ -17,6 +17,7 @@ from webshop.models.studies import Study
 
 # Such a plan is worked on for weeks. Its household may ask for its link, or another follow-up.
 AFTER_AN_INTERACTIVE_PLAN = timedelta(days=30)
+LATECOMERS = timedelta(days=30)  # after an invitation to come back
 BATCH = 200  # households wait while one is erased
 
 
@@ -41,14 +42,14 @@ def _spent(study: Study) -> Select[int]:
 
     design, kept = study.design, address_kept_for(study.design)
     lately = now() - max(kept, CORRECTION_TIME)
-    wait = design.come_back.days if design.come_back else 0
+    wait = design.come_back.days + LATECOMERS.days if design.come_back else 0
     own_mail = Mail.trial_id == Trial.id
     needed = [
         a_trial_has(own_mail, Mail.due_at.is_not(None)),
         Participant.address_given_at > lately,
         a_trial_has(Trial.finished_at > lately),
         # It may yet finish, and then gets its plan.
-        (Participant.address_given_at > now() - timedelta(design.follow_up.days + wait))
+        (Participant.address_given_at > now() - timedelta(max(design.follow_up.days, wait)))
         & ~a_trial_has(Trial.finished_at.is_not(None)),
     ]
     if kept:

@@ -3,7 +3,16 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from webshop.designs.steps import ComeBack, Feedback, Information, Judging, Questions, Shop, Step
+from webshop.designs.steps import (
+    ComeBack,
+    Feedback,
+    Information,
+    Judging,
+    Questions,
+    Shop,
+    Step,
+    Together,
+)
 from webshop.journey.assign import assign
 from webshop.journey.events import log_form_event
 from webshop.journey.lists import make_list
@@ -39,13 +48,16 @@ def is_due_an_arm(trial: Trial) -> bool:
     return not trial.arm and trial.steps_done >= trial.design.assigns_at
 
 
-def flag_speeder(trial: Trial, finished: datetime) -> None:
-    seconds = (finished - trial.participant.consented_at).total_seconds()
-    trial.participant.speeder = seconds < trial.design.analysis.fastest_seconds
+def flag_speeder(trial: Trial, moment: datetime) -> None:
+    """At the end, or where it first has to wait, since waiting would hide any hurry."""
+    if trial.round == 1 and isinstance(trial.current_step, ComeBack | Together | None):
+        seconds = (moment - trial.participant.consented_at).total_seconds()
+        trial.participant.speeder |= seconds < trial.design.analysis.fastest_seconds
 
 
 def enter_step(trial: Trial) -> Trial:
     """Returns the trial in hand, which is the next arm's if this one has nothing left to ask."""
+    flag_speeder(trial, now())
     if not trial.current_step:
         _finish(trial)
     elif is_due_an_arm(trial):
@@ -99,7 +111,5 @@ def _finish(trial: Trial) -> None:
     participant, design, finished = trial.participant, trial.design, now()
     for each in trials_of_round(trial):
         each.finished_at, each.closed = finished, not design.plan.interactive
-    if trial.round == 1:
-        flag_speeder(trial, finished)
     if participant.has_address:
         outbox.queue_plan(trial)

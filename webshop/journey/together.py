@@ -25,6 +25,10 @@ def members_of(trial: Trial) -> list[Trial]:
     return list(db.session.scalars(fresh))
 
 
+def lives_with(trial: Trial, number: int) -> bool:
+    return any(member.participant.number == number for member in members_of(trial))
+
+
 def is_ready(trial: Trial, step: Together) -> bool:
     return trial.steps_done >= trial.design.steps.index(step)
 

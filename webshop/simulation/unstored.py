@@ -268,11 +268,10 @@ class _UnstoredVisit:
         self._enter_step()
 
     def _enter_step(self) -> None:
-        trial = self.trial
+        flag_speeder(trial := self.trial, self._now)
         if not trial.current_step:
             for each in self._trials:
                 cast(Trial, each).finished_at = self._now
-            flag_speeder(trial, self._now)
         elif is_due_an_arm(trial):
             give_arm(trial)
             trial.assigned_at = self._now

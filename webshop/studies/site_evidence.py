@@ -82,18 +82,21 @@ def evidence_from(measures: tuple[str, ...], answered: Signs, signs: Signs) -> E
 
 
 def teachers(catalogue: Catalogue, who: ColumnElement[bool]) -> dict[int, Teacher]:
-    """First rounds only: a later one comes after advice, and offers only what is left."""
+    """First rounds only: a later one comes after advice, and offers only what is left.
+
+    A browser is one person in every study. A household's members each have their own.
+    """
     studies = all_studies()
     designs = {study.id: study.design for study in studies}
     shops = {n: design.steps.index(design.shop) for n, design in designs.items() if design.arms}
     real = (
         select(Trial.id, Trial.scale_id, Trial.steps_done)
-        .add_columns(Participant.household_id, Participant.study_id)
+        .add_columns(Participant.browser_key, Participant.study_id)
         .join(Trial.participant)
         .where(Trial.round == 1, who)
         .order_by(Trial.id)
     )
-    rows: dict[int, int] = {}
+    rows: dict[str, int] = {}
     questions: dict[int, dict[str, int]] = {}
     trials = {}
     for trial, scale, steps_done, household, study in _stream(real):

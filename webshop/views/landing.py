@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from webshop.journey.arrivals import note_arrival
 from webshop.journey.enrol import enrol
 from webshop.journey.entry import Entry, Refusal, move_to_browser, read_entry, why_shut
+from webshop.journey.together import lives_with
 from webshop.journey.trials import trial_for_id
 from webshop.language import _
 from webshop.models.database import db
@@ -38,6 +39,8 @@ def study(name: str) -> ResponseReturnValue:
     entry = read_entry(study, request.args)
     if trial and _is_same_person(trial, entry):
         address_household(trial)
+        if isinstance(entry, Entry) and entry.host and not lives_with(trial, entry.host):
+            return refusal_page(study, Refusal.OTHER_HOUSEHOLD)
         return onward(trial)
     address_visitor(study)
     comes_as = entry.external_id if isinstance(entry, Entry) else None
@@ -45,7 +48,8 @@ def study(name: str) -> ResponseReturnValue:
     known = trial_for_id(study, comes_as) if comes_as and not study.simulated else None
     if known and isinstance(entry, Entry):
         return _resume(known, key, entry)
-    if refusal := why_shut(study, settings()):
+    refusal, invited = why_shut(study, settings()), isinstance(entry, Entry) and entry.host
+    if refusal and not (invited and refusal == Refusal.FULL):  # its household has a place
         return refusal_page(study, refusal)
     return refusal_page(study, entry) if isinstance(entry, Refusal) else _begin(study, key, entry)
 

@@ -1,6 +1,6 @@
 """Telling a visitor why they cannot start."""
 
-from flask import request
+from flask import request, url_for
 from flask.typing import ResponseReturnValue
 
 from webshop.journey.entry import Refusal
@@ -35,6 +35,13 @@ def refusal_page(study: Study, refusal: Refusal) -> ResponseReturnValue:
         case Refusal.NO_HOUSEHOLD:
             advice = _("The link is not whole, its sender has withdrawn, or the household is full.")
             return message_page(_("This invitation no longer works"), advice, 403)
+        case Refusal.OTHER_HOUSEHOLD:
+            advice = _(
+                "To join the one who invited you, first withdraw under “Privacy and your data” "
+                "below, and then open the invitation again."
+            )
+            link = (url_for("landing.study", name=study.name), _("Carry on by myself"))
+            return message_page(_("You have already started on your own"), advice, 409, link)
         case Refusal.NEEDS_MAIL:
             advice = _("Use the link in our mail, or the browser in which you made your plan.")
             return message_page(_("This study needs your link"), advice, 403)

@@ -4,7 +4,7 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from webshop.designs.steps import Together
-from webshop.journey.entry import MOST_MEMBERS, invitation_key
+from webshop.journey.entry import host_with_room, invitation_key
 from webshop.journey.together import go_on_together, is_ready, members_of
 from webshop.mail.links import site_link
 from webshop.models.participants import Trial
@@ -19,7 +19,7 @@ def together_page(trial: Trial, step: Together) -> ResponseReturnValue:
     if form.posted:
         go_on_together(trial, step)
         return onward(trial)
-    members, key = members_of(trial), invitation_key(study, trial.participant.number)
+    members, key = members_of(trial), invitation_key(trial.participant)
     link = site_link(settings(), "landing.study", name=study.name, h=key)
     return form.page(
         "household/together.html",
@@ -28,7 +28,7 @@ def together_page(trial: Trial, step: Together) -> ResponseReturnValue:
         joined=len(members),
         ready=sum(is_ready(each, step) for each in members),
         is_made=any(each.has_list for each in members),
-        has_room=len(members) < MOST_MEMBERS,
+        has_room=bool(host_with_room(study, trial.participant.number)),
         link=link,
         qr_code=_qr_code(link),
     )
