@@ -15,6 +15,9 @@ if (share && (navigator.share || navigator.clipboard)) {
 async function look() {
   const html = await (await fetch(location.href)).text();
   const fresh = new DOMParser().parseFromString(html, "text/html");
+  if (fresh.getElementById("members") && !fresh.getElementById("invite")) {
+    document.getElementById("invite")?.remove();
+  }
   for (const id of ["members", "go-on"]) {
     const [old, now] = [document.getElementById(id), fresh.getElementById(id)];
     if (!now || old.isEqualNode(now)) continue;

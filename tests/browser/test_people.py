@@ -32,7 +32,7 @@ def test_each_page_works_by_taps_fits_and_axe_finds_nothing(visit, live, options
     steps += [{"kind": "shop"}, {"kind": "compare-lists"}]
     arms = [{"name": n, "ranker": "shuffled", "layout": "rows", "length": 9} for n in "ab"]
     within = {"within_subjects": True}
-    opened(live, "s", steps=steps, arms=arms, analysis={}, assignment=within)
+    opened(live, "s", "mood", steps=steps, arms=arms, analysis={}, assignment=within)
     page, faults = begin(visit("/s/s", **options)), []
 
     def look():
@@ -72,5 +72,5 @@ def test_a_member_who_gets_ready_shows_without_a_reload(visit, live):
     ann = visit("/s/s", viewport=NARROW["viewport"])
     assert violations(begin(ann)) == []
     begin(visit(ann.inner_text("#invitation").removeprefix(live.url)))
-    expect(ann.locator("#members")).to_contain_text("All 2 of you are ready", timeout=15_000)
+    expect(ann.locator("#members")).to_contain_text("You are both ready", timeout=15_000)
     expect(ann.locator("#go-on")).to_have_text("See our list")

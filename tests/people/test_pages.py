@@ -157,12 +157,12 @@ def test_members_get_one_arm_and_one_list_and_see_nothing_of_each_other(site):
     through_intake(bob.answer("yes").answer("1"))
     assert "2 of 3 ready" in ann.open(ann.url).text
     shown = ann.submit().offered
-    assert "list is ready" in bob.open(bob.url).text and bob.submit().offered == shown
+    assert "answers counted" in bob.open(bob.url).text and bob.submit().offered == shown
     assert len(shown) == 10 and not ann.page.select(".skipped")
     assert not [measure for measure in shown if any(each.endswith(measure) for each in bob_does)]
     ann.finish(shown[0])
     assert not bob.open(bob.url).page.select("[checked]")
-    assert through_intake(cas.answer().answer("3")).submit().offered == shown
+    assert "did not count" in ready(cas).text and cas.submit().offered == shown
     through_intake(site.visitor().consent(study="s").answer().answer("3")).submit()
 
     rows = site.export("s")["participants"]

@@ -90,7 +90,15 @@ def crawl(site, mailbox, monkeypatch, found):
         layout = "list" if name == "members" else "rows"
         arms = [{"name": n, "ranker": "shuffled", "length": 2, "layout": layout} for n in "ab"]
         within = {"within_subjects": name == "surprise"}
-        opened(site, name, steps=[ONE_QUESTION, *steps], arms=arms, analysis={}, assignment=within)
+        opened(
+            site,
+            name,
+            "mood",
+            steps=[ONE_QUESTION, *steps],
+            arms=arms,
+            analysis={},
+            assignment=within,
+        )
     site.run("study", "create", folder / "within.toml", "--name", "draft")
     links(site, "list", "--list", folder / "list.csv")
     (folder / "survey.csv").write_bytes(survey := as_csv(Population(0.9).table(200)))

@@ -91,8 +91,10 @@ class Arm(Part, frozen=True):
         """For a report's methods, and for the ethics pack."""
         said = [RANKERS[self.ranker].about]
         if self.intake != "none":
-            helped = f", helped by {RATING_HELP[self.rating_help]}" * (self.rating_help != "none")
-            said.append(f"after {INTAKES[self.intake].about}{helped}")
+            helped = f", helped by {_in_a_sentence(RATING_HELP[self.rating_help])}" * (
+                self.rating_help != "none"
+            )
+            said.append(f"after {_in_a_sentence(INTAKES[self.intake].about)}{helped}")
         if self.length:
             said.append(f"{self.length} measures" + " at a time" * (self.layout == "batches"))
         if self.reranker != "none":
@@ -102,4 +104,8 @@ class Arm(Part, frozen=True):
             )
         if shown := SHOWN.get(self.layout):
             said.append(shown + " with a match score" * self.match_score)
-        return ", ".join(said).lower()
+        return ", ".join(map(_in_a_sentence, said))
+
+
+def _in_a_sentence(label: str) -> str:
+    return label[0].lower() + label[1:]

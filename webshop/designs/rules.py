@@ -1,5 +1,6 @@
 """What must hold between a design's parts. Each check raises a ValueError that says what to do."""
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from webshop.designs.parts import refuse_repeats
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 MOST_ARMS_WITHIN = 6
 NEEDS_NO_SHOP = {"home", "questions"}
 FOR_NO_ONE = ("most-popular", "shuffled", "easiest-first", "hardest-first")
+MOOD = {"en": "mood", "nl": "stemming"}
 PERSONALITY = {"en": "personality", "nl": "persoonlijkheid"}
 
 
@@ -24,6 +26,8 @@ def check(design: "Design") -> None:
         _within_subjects(design)
     if design.traits:
         _traits(design)
+    if "mood" in design.kinds:
+        _mood(design)
     if "together" in design.kinds:
         _together(design)
     if design.keeps_learning and not design.follows_latest_scale:
@@ -39,10 +43,13 @@ def check(design: "Design") -> None:
 
 def _steps(design: "Design") -> None:
     core = [kind_of(step) for step in design.steps if kind_of(step) in KINDS]
-    if "questions" not in core or core != [kind for kind in KINDS if kind in core]:
+    for earlier, later in pairwise(core):
+        if KINDS.index(earlier) > KINDS.index(later):
+            raise ValueError(f"The step '{later}' must come before '{earlier}'")
+    if "questions" not in core or len(set(core)) < len(core):
         raise ValueError(
-            "The steps must include one 'questions' and, after it, at most one 'shop'. Of these "
-            f"there can be one each, in this order: {', '.join(KINDS)}"
+            "The steps must include one 'questions' and, after it, at most one 'shop'. Only "
+            "questionnaires and information can come more than once"
         )
     for kind in core:
         if "shop" not in core and kind not in NEEDS_NO_SHOP:
@@ -106,6 +113,19 @@ def _traits(design: "Design") -> None:
     for step in design.steps[design.assigns_at :]:
         if isinstance(step, Questionnaire) and any(scale.trait for scale in step.scales):
             raise ValueError(f"Traits are asked before assignment, so move '{step.name}' up")
+
+
+def _mood(design: "Design") -> None:
+    consent = design.consent
+    for language in design.languages:
+        shown = " ".join(
+            say(text, language) for text in (consent.information[0], consent.statement)
+        )
+        if MOOD[language] not in shown.lower():
+            raise ValueError(
+                "Mood is asked only with consent that names it. Put the word "
+                f"'{MOOD[language]}' in the consent's first paragraph"
+            )
 
 
 def _together(design: "Design") -> None:

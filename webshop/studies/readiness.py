@@ -51,7 +51,15 @@ def when_it_learns(study: Study) -> str:
     if study.simulated:
         return "These are SIMULATED households. What they taught goes when they do."
     if study.design.follows_latest_scale:
-        return "While it runs, it learns from new households by itself, about once an hour."
+        return (
+            "While it runs, it learns from its own households too, about once an hour, so you can "
+            "just open it. But arms that fall back can give the same lists, which hides an effect: "
+            + (
+                "recruit enough before the first households come back."
+                if study.design.come_back
+                else "run a copy as a pilot first, or leave out the rows with 'fallback' later."
+            )
+        )
     if study.opened_at:
         return "Once this study has given out a list, it keeps these models."
     return "Opening the study trains these models, and freezes them."

@@ -20,6 +20,7 @@ def together_page(trial: Trial, step: Together) -> ResponseReturnValue:
         go_on_together(trial, step)
         return onward(trial)
     members, key = members_of(trial), invitation_key(trial.participant)
+    made = next((each for each in members if each.has_list), None)
     link = site_link(settings(), "landing.study", name=study.name, h=key)
     return form.page(
         "household/together.html",
@@ -27,7 +28,8 @@ def together_page(trial: Trial, step: Together) -> ResponseReturnValue:
         step=step,
         joined=len(members),
         ready=sum(is_ready(each, step) for each in members),
-        is_made=any(each.has_list for each in members),
+        is_made=bool(made),
+        counted=made and trial.participant.number in made.list_facts.members,
         has_room=bool(host_with_room(study, trial.participant.number)),
         link=link,
         qr_code=_qr_code(link),
