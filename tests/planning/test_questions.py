@@ -49,6 +49,13 @@ def test_the_desks_example_is_an_effect_on_the_primary_outcome(name):
     assert read_question(design, assumed).outcome == design.analysis.primary_outcome
 
 
+def test_the_desk_asks_how_alike_members_are(local_site):
+    local_site.run("study", "create", "together")
+    desk = researcher(local_site).open("/desk/studies/together/power")
+    assert "one member's answers correlate" in desk.text
+    assert "shares from 0 to 1" in desk.press("plan", consistency="2").refusal
+
+
 def test_the_desk_keeps_what_was_typed_when_it_refuses(local_site):
     desk = researcher(local_site)
     assert "no arms to compare" in desk.open("/desk/studies/advice/power").text

@@ -26,6 +26,7 @@ def quick(monkeypatch):
     monkeypatch.setattr(plots, "arm_means", lambda *arguments, **options: "")
     monkeypatch.setattr(thresholds, "JACKKNIFE_UP_TO", 0)
     monkeypatch.setattr(power, "SHOPS", (1,))
+    monkeypatch.setattr(power, "FEWEST_IN_POOL", 200)
 
 
 def report(name, households, **assumed):

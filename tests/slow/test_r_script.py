@@ -174,7 +174,7 @@ def of_results(results):
         ("tailoring", weighted, 200, ORIGINAL[2:]),
         ("tailoring", three_within, 150, ORIGINAL[2:]),
         *((name, None, 200, effects) for name, effects in PLAUSIBLE.items()),
-        *((name, None, WITH_TRAITS.get(name, 100), effects) for name, effects in KNOWING.items()),
+        *((name, None, WITH_TRAITS.get(name, 150), effects) for name, effects in KNOWING.items()),
         ("challenge", only_traits, 200, ["scored_x_openness:chosen=0.4"]),
         ("advice", None, 150, []),
         ("calibration", None, 30, []),
