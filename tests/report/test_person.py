@@ -98,3 +98,13 @@ def test_the_report_says_which_rankers_fell_back():
     said = about_fallbacks(fallbacks(rows, edited("neighbours")))
     assert "“by-personality” fell back on the latent space's popularity for 2 of 3" in said
     assert "“by-answers” fell back" not in said
+
+
+def test_the_level_that_personality_set_is_described_in_its_own_arm():
+    def by_personality(design):
+        design["arms"][2]["reranker"] = "rank-mix-by-personality"
+
+    design = edited("personality", by_personality)
+    rows = assigned(simulated_tables(population(design, households=6, drop_out=0)), design)
+    [(arm, levels)] = behaviour(rows, design)["diversity_level"].items()
+    assert (arm, levels.n) == ("high", 6) and 0 < levels.mean < 1 and levels.sd > 0
