@@ -61,6 +61,7 @@ def test_five_moderators_share_a_table_and_only_a_clear_one_has_a_figure():
 @pytest.mark.parametrize(
     ("name", "effect", "said"),
     [
+        ("segments", "survey:perceived_personalisation=1", "falls back on the order of bpr"),
         ("serendipity", "walk:liking=1", "arms in serendipity"),
         ("mood", "with-mood:liking=0.5", "arms in the valence of the suggestions"),
         ("together", "average:choice_satisfaction=0.7", "Sizes count households, not people"),
