@@ -43,15 +43,15 @@ def trial_tables(design: Design, homes: list[Homes]) -> list[Table]:
     columns = [*WHO, *factors, *SHOPPING, *scores, *FOLLOW_UP, *ADVICE, *home, *fields, *QUALITY]
     columns.append(_arm_number(design))
     columns += [column for step in design.questionnaires for column in item_columns(step, design)]
-    columns += part_columns(design)
+    parts = part_columns(design)  # last, so that no other column moves
     several = design.follow_up.next_round or design.assignment.within_subjects
 
     def first(case: Case) -> list[None]:
         return [None] * (case.trial.round == case.trial.position == 1)
 
     return [
-        Table("participants", columns, first),
-        Table("trials", [*columns, ROUND, TURN], lambda case: [None] * several),
+        Table("participants", [*columns, *parts], first),
+        Table("trials", [*columns, ROUND, TURN, *parts], lambda case: [None] * several),
     ]
 
 

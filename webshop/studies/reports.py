@@ -9,6 +9,7 @@ from webshop.analysis.report.results import analyse
 from webshop.analysis.report.sample import Tables
 from webshop.exports.about import about, space_notes
 from webshop.exports.cases import scale_versions
+from webshop.exports.people_models import people_notes
 from webshop.exports.stream import Progress, stream
 from webshop.models.database import db, now, transaction
 from webshop.models.desk import log
@@ -41,6 +42,7 @@ def study_report(name: str, model: str | None, progress: Progress | None = None)
         made_on=now().date(),
         provenance=about(study),
         spaces=space_notes(study),
+        rankers=people_notes(study),
     )
     db.session.commit()  # hold no snapshot while computing
     return report_page(facts, analyse(tables, design, facts.model))

@@ -1,5 +1,6 @@
 """The results as one self-contained HTML page."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from importlib.metadata import version
@@ -32,6 +33,7 @@ class About:
     made_on: date
     provenance: str
     spaces: list[str]  # a note on each latent space
+    rankers: Sequence[str] = ()  # a note on each that learns from other households
 
 
 def report_page(about: About, results: Results) -> str:
