@@ -172,8 +172,9 @@ def _members(consistency: float) -> str:
     shares = ", ".join(f"{n} in {share:.0%}" for n, share in enumerate(respondent.HOUSEMATES, 1))
     return (
         f"Sizes count households, not people. The number of members who take part is "
-        f"{shares}. As in the report, a household counts once, with its members' mean. It finishes if "
-        f"any member does. Members' traits correlate {consistency:g} (the consistency)."
+        f"{shares}. As in the report, a household counts once, with its members' mean. "
+        f"It finishes if any member does. Members' traits correlate {consistency:g} "
+        "(the consistency)."
         + " Real members are more alike, so this errs toward too few households."
         * (not consistency)
     )
