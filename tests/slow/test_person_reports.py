@@ -26,6 +26,7 @@ def quick(monkeypatch):
     monkeypatch.setattr(plots, "arm_means", lambda *arguments, **options: "")
     monkeypatch.setattr(thresholds, "JACKKNIFE_UP_TO", 0)
     monkeypatch.setattr(power, "SHOPS", (1,))
+    monkeypatch.setattr(power, "FEWEST_IN_POOL", 200)
 
 
 def report(name, households, **assumed):
@@ -60,6 +61,7 @@ def test_five_moderators_share_a_table_and_only_a_clear_one_has_a_figure():
 @pytest.mark.parametrize(
     ("name", "effect", "said"),
     [
+        ("segments", "survey:perceived_personalisation=1", "falls back on the order of bpr"),
         ("serendipity", "walk:liking=1", "arms in serendipity"),
         ("mood", "with-mood:liking=0.5", "arms in the valence of the suggestions"),
         ("together", "average:choice_satisfaction=0.7", "Sizes count households, not people"),
