@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.desk import SIMULATED, WATTNEXT, multiply, wattnext
+from benchmarks.timing import SIMULATED, WATTNEXT, multiply, wattnext
 from tests.support.programs import postgresql_server
 
 SQLITE_BACKUP = (

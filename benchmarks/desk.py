@@ -1,107 +1,78 @@
-"""Each desk page, and an export, with many households stored.
+"""CPU time of every page of the desk, at a usual size and at ten times that.
 
-usage: python benchmarks/desk.py [HOUSEHOLDS [FORMAT ...]]
+usage: python -m benchmarks.desk [PART_OF_A_PATH ...]
 
-500 simulated households take the real journey, and their rows are then copied. SQLite only.
+Pages are asked for in this process, without a server. SQLite only.
 """
 
-import os
 import re
-import sqlite3
-import statistics
-import subprocess
 import sys
-import tempfile
 import time
-from contextlib import closing
-from pathlib import Path
+from functools import cache, partial
 
-import psutil
-import requests
+from benchmarks.timing import USUAL, Size, cost_of_call, prepare, print_table, sites
+from webshop.app import create_app
+from webshop.settings import Settings
 
-SIMULATED, PORT, REPEATS = 500, 8103, 5
-URL = f"http://127.0.0.1:{PORT}"
-WATTNEXT = Path(sys.executable).with_name("wattnext")
-TABS = ["", "/participants", "/participants?only=flagged", "/participants?find=x", "/mail"]
-TABS += ["/design", "/preview", "/recruit", "/export", "/simulate", "/ethics"]
-PAGES = ["", "/new", "/measures", "/scale", "/space", "/setup", "/accounts", "/log"]
-PAGES += [f"/studies/tailoring{tab}" for tab in TABS]
-TABLES = "household participant address trial answer choice event response follow_up report mail"
-NUMBERS = ("id", "household_id", "participant_id", "trial_id", "follow_up_id", "number")
-UNIQUE_TEXTS = ("token", "browser_key", "message_key", "folded")
-
-
-def wattnext(*arguments):
-    return subprocess.run([WATTNEXT, *arguments], check=True, capture_output=True, text=True).stdout
+TABS = (
+    "/design /design.toml /ethics /export /mail /participants /participants?only=flagged "
+    "/participants?find=x /power /preview /qr/0.png /questionnaires/experience.xlsx /recruit "
+    "/results /simulate"
+)
+PAGES = (
+    "/accounts /evaluate /jobs/1 /jobs/1/result /link/{link} /log /login /mail /measures "
+    "/measures.csv /measures.xlsx /new /previews/{preview} /previews/{preview}/plan /requests "
+    "/scale /setup /space /studies/draft /studies/learner /studies/main /studies/visited"
+)
+PATHS = ["/desk", *(f"/desk{page}" for page in PAGES.split())]
+PATHS += [f"/desk/studies/main{tab}" for tab in TABS.split()]
 
 
-def multiply(path, copies):
-    with closing(sqlite3.connect(path)) as database, database:
-        for table in TABLES.split():
-            names = [row[1] for row in database.execute(f"PRAGMA table_info({table})")]
-            values = [
-                f"{name} + :copy * {10 * SIMULATED}"
-                if name in NUMBERS
-                else f"{name} || '-' || :copy"
-                if name in UNIQUE_TEXTS
-                else name
-                for name in names
-            ]
-            database.execute(f"CREATE TEMP TABLE original AS SELECT * FROM {table}")
-            insert = f"INSERT INTO {table} SELECT {', '.join(values)} FROM original"
-            database.executemany(insert, [{"copy": copy} for copy in range(1, copies)])
-            database.execute("DROP TABLE original")
-        # As real households, so that no page takes a short cut.
-        database.execute(
-            "UPDATE study SET enrolled = enrolled * ?, simulation_json = NULL", [copies]
+def not_covered(app):
+    routes = app.url_map.bind("")
+    timed = {routes.match(path.format(link="x", preview="x").split("?")[0])[0] for path in PATHS}
+    pages = {rule.endpoint for rule in app.url_map.iter_rules() if "GET" in rule.methods}
+    return sorted(page for page in pages - timed if page.startswith("desk."))
+
+
+@cache
+def researcher(folder):
+    """Logged in, with a preview and a finished export. Gives a function that gets a page."""
+    app = create_app(Settings(instance=folder))
+    browser = app.test_client()
+
+    def link(name):
+        return re.search(r"/desk/link/(\S+)", prepare(folder, "account", "add", name))[1]
+
+    def post(path, **fields):
+        token = re.search(r'csrf_token" value="(.*?)"', browser.get(path).text)[1]
+        return browser.post(path, data={"csrf_token": token, **fields}).location
+
+    def get(path):
+        with browser.get(path.format(**names)) as reply:
+            assert reply.status_code == 200, path
+            return reply.data
+
+    post(f"/desk/link/{link('first')}", action="password", password="x" * 12, again="x" * 12)
+    preview = post("/desk/studies/main/preview", action="mail", arm="tailored-ascending-0")
+    names = {"link": link("second"), "preview": preview.rpartition("/")[2]}
+    job = post("/desk/studies/draft/export", action="export", format="csv")
+    while b"data-running" in get(job):
+        time.sleep(0.5)
+    return get
+
+
+def main(*only):
+    with sites() as site:
+        if missing := not_covered(create_app(Settings(instance=site(USUAL)))):
+            sys.exit(f"These pages are not timed: {', '.join(missing)}")
+        print_table(
+            "Page",
+            dict.fromkeys(PATHS, " ".join(Size._fields)),
+            lambda path, size: cost_of_call(partial(researcher(site(size)), path)),
+            only,
+            "ms",
         )
-
-
-def time_pages():
-    browser = requests.Session()
-    link = re.search(r"/desk/link/\S+", wattnext("account", "add", "bench"))[0]
-    token = re.search(r'csrf_token" value="(.*?)"', browser.get(URL + link).text)[1]
-    password = {"password": "x" * 12, "again": "x" * 12}
-    browser.post(URL + link, {"csrf_token": token, "action": "password"} | password)
-    seconds = {}
-    for page in PAGES:
-        replies = [browser.get(f"{URL}/desk{page}", allow_redirects=False) for _ in range(REPEATS)]
-        assert {reply.status_code for reply in replies} == {200}, page
-        seconds[page] = statistics.median(reply.elapsed.total_seconds() for reply in replies)
-    for page in sorted(seconds, key=seconds.get, reverse=True):
-        print(f"{seconds[page] * 1000:6.0f} ms  /desk{page}")
-
-
-def time_export(form, folder):
-    """While it runs, the site's first page is asked for over and over."""
-    began, peak, waits = time.monotonic(), 0, []
-    command = [WATTNEXT, "export", "tailoring", "--out", folder, "--format", form]
-    export = psutil.Popen(command, stdout=subprocess.DEVNULL)
-    while export.poll() is None:
-        peak = max(peak, export.memory_info().rss)
-        waits.append(requests.get(f"{URL}/s/advice").elapsed.total_seconds())
-        time.sleep(0.2)
-    assert export.returncode == 0
-    print(
-        f"Export as {form}: {time.monotonic() - began:.0f} s, {peak / 2**20:.0f} MiB; "
-        f"the slowest household page meanwhile took {max(waits[1:]) * 1000:.0f} ms"
-    )
-
-
-def main(households="100000", *forms):
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["WATTNEXT_INSTANCE"] = folder
-        wattnext("simulate", "tailoring", "--households", str(SIMULATED))
-        multiply(Path(folder) / "wattnext.sqlite", int(households) // SIMULATED)
-        command = [WATTNEXT, "serve", "--port", str(PORT)]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                next(line for line in server.stdout if "Ctrl+C" in line)
-                time_pages()
-                for form in forms:
-                    time_export(form, Path(folder) / "export")
-            finally:
-                server.terminate()
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """A study's report, beside its exported R script on the same data.
 
-usage: python benchmarks/report.py PATH_TO_RSCRIPT [HOUSEHOLDS ...]
+usage: python -m benchmarks.report PATH_TO_RSCRIPT [HOUSEHOLDS ...]
 """
 
 import os
@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from desk import SIMULATED, WATTNEXT, multiply, wattnext
+from benchmarks.timing import SIMULATED, WATTNEXT, multiply, wattnext
 
 from webshop.cli.simulate import ORIGINAL
 

@@ -14,6 +14,9 @@ class ConditionalLikelihood:
         # Those who gave one answer throughout say nothing about the items.
         data = data.of_people((data.score > 0) & (data.score < data.answered))
         self.item_yes, self.parts = data.item_yes, []
+        complete = data.answered == len(data.items)
+        self.totals = np.bincount(data.score[complete], minlength=len(data.items) + 1)
+        data = data.of_people(~complete)
         groups, most = data.groups, int(data.answered.max(initial=0))
         size = max(1, min(2048, CHUNK_NUMBERS // (most + 1) ** 2))
         for start in range(0, len(groups), size):
@@ -25,6 +28,11 @@ class ConditionalLikelihood:
         difficulty, items = untied(point), len(point)
         value = -float(self.item_yes @ difficulty)
         first_yes, products = np.zeros((items, items)), np.zeros((items, items))
+        if self.totals.any():
+            log_sums, expected = _given_each_total(difficulty)
+            value -= float(self.totals @ log_sums)
+            first_yes += (self.totals @ expected)[:, None]
+            products += (expected.T * self.totals) @ expected
         for part, columns, real in self.parts:
             # Any ability gives the same result; one that fits the total keeps the sums in range.
             own, answered = difficulty[columns], real.sum(axis=0)
@@ -42,6 +50,26 @@ class ConditionalLikelihood:
         total = np.diag(first_yes)
         information = both_yes(first_yes, difficulty) + np.diag(total) - products
         return Surface(value, total - self.item_yes, information)
+
+
+def _given_each_total(difficulty: Floats) -> tuple[Floats, Floats]:
+    """With every item answered: the log of each total's symmetric function, and totals x items of
+    the chance of a yes.
+
+    Each total's chances follow from its neighbour's. Errors shrink on the way up while the odds
+    are under 1, and on the way down while they are over it, so each is taken from that side.
+    """
+    items = len(difficulty)
+    log_sums = np.append(0, np.full(items, -np.inf))
+    for each in difficulty:
+        log_sums[1:] = np.logaddexp(log_sums[1:], log_sums[:-1] - each)
+    log_odds = -np.diff(log_sums)[:, None] - difficulty  # [s]: on going from s to s + 1
+    factor = np.exp(-np.abs(log_odds))
+    up, down = np.zeros((items + 1, items)), np.ones((items + 1, items))
+    for total in range(items):
+        up[total + 1] = factor[total] * (1 - up[total])
+        down[-total - 2] = 1 - factor[-total - 1] * down[-total - 1]
+    return log_sums, np.vstack([up[0], np.where(log_odds <= 0, up[1:], down[1:])])
 
 
 def _given_total(p: Floats, score: Indices) -> tuple[Floats, Floats]:

@@ -73,8 +73,9 @@ def dif(responses: Any, group: Any) -> DifferentialFunctioning:
     count = len(raw)
     anchor = np.ones(count, bool)
     while True:
-        contrast = np.eye(count) - anchor / anchor.sum()
-        difference, se = contrast @ raw, np.sqrt(np.diag(contrast @ covariance @ contrast.T))
+        weights = anchor / anchor.sum()
+        difference, with_anchor = raw - weights @ raw, covariance @ weights
+        se = np.sqrt(np.diag(covariance) - 2 * with_anchor + weights @ with_anchor)
         z = np.abs(difference / se)
         p = _holm(2 * ndtr(-z))
         worst = np.argmax(z * anchor)

@@ -1,5 +1,8 @@
 """The `wattnext` command. Each subcommand imports what it needs when it runs, so help is quick."""
 
+import atexit
+import gc
+from functools import partial
 from typing import Any
 
 import click
@@ -45,5 +48,11 @@ MATERIALS = [catalogue, homes, scale, space, calibrate, evaluate]
 
 @click.group(cls=Commands, commands=[*SITE, *STUDIES, *MATERIALS])
 @click.version_option(package_name="wattnext")
-def main() -> None:
+@click.pass_context
+def main(command: click.Context) -> None:
     """A webshop of energy-saving measures, and the studies that test it."""
+    if command.invoked_subcommand not in (serve.name, demo.name):
+        # Imports and tables make many objects and few cycles, so looking for cycles can wait.
+        command.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)

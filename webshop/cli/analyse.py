@@ -22,10 +22,10 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 )
 def analyse(study: str, out: Path, model: TextIO | None) -> None:
     """Write a STUDY's results as one printable HTML page."""
-    from webshop.studies.reports import study_report
-
     open_instance()
     with progress_bar() as progress:
+        from webshop.studies.reports import study_report
+
         page = study_report(study, model.read(1_000_000) if model else None, progress)
     write_file(out, page.encode())
     click.echo(f"The report is in {out}")

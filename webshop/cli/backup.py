@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from webshop.cli.instance import open_instance
+from webshop.cli.progress import progress_bar
 from webshop.settings import Settings
 
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -16,7 +17,8 @@ def backup(file: Path) -> None:
     """Copy the whole site to FILE. The site can keep running."""
     from webshop.backup.make import back_up
 
-    contents = back_up(Settings.from_environment(), file)
+    with progress_bar():
+        contents = back_up(Settings.from_environment(), file)
     click.echo(f"Backed up to {file}: {contents}.")
 
 
@@ -28,11 +30,14 @@ def restore(file: Path, replace: bool) -> None:
     from webshop.backup.restore import restore_site
     from webshop.studies.after_restore import repeat_wishes
 
-    contents, kept = restore_site(Settings.from_environment(), file, replace)
+    with progress_bar():
+        contents, kept = restore_site(Settings.from_environment(), file, replace)
     click.echo(f"Restored from {file}: {contents}.")
     if kept:
         open_instance()
-    if kept and (repeated := repeat_wishes(kept)) is not None:
+    with progress_bar():
+        repeated = repeat_wishes(kept) if kept else None
+    if repeated is not None:
         click.echo(
             f"As they asked since the backup: {repeated['erase']} erased again, "
             f"and the mail of {repeated['stop']} stopped again."

@@ -6,6 +6,8 @@ from typing import Literal
 
 import click
 
+from webshop.cli.files import write_file
+from webshop.cli.progress import progress_bar
 from webshop.cli.reading import FILE, Reading, reading_options
 
 
@@ -36,18 +38,17 @@ def calibrate(
 
     if out and out.suffix.lower() not in (".html", ".htm"):
         raise click.ClickException("The report is a web page: give --out a name ending in .html.")
-    answers = reading.answers(file)
-    calibration = calibrate_answers(file.name, answers, method)
+    with progress_bar():
+        answers = reading.answers(file)
+        calibration = calibrate_answers(file.name, answers, method)
     click.echo(
         json.dumps(calibration.as_object()) if as_json else "\n".join(calibration.as_lines())
     )
     for note in calibration.notes if as_json else []:
         click.echo(note, err=True)
     if out:
-        from webshop.analysis.scale_report import scale_report
+        with progress_bar():
+            from webshop.analysis.scale_report import scale_report
 
-        try:
-            out.write_text(scale_report(calibration), "utf-8")
-        except OSError as error:
-            raise click.ClickException(f"Cannot write {out}: {error.strerror}.") from None
+            write_file(out, scale_report(calibration).encode())
         click.echo(f"Report: {out}", err=True)

@@ -7,6 +7,7 @@ import click
 
 from webshop.cli.files import copy_to_new_file, spreadsheet_form
 from webshop.cli.instance import open_instance
+from webshop.cli.progress import progress_bar
 from webshop.cli.reading import FILE, sheet_option
 
 if TYPE_CHECKING:
@@ -28,7 +29,8 @@ def download(file: Path) -> None:
 
     form = spreadsheet_form(file)
     open_instance()
-    copy_to_new_file(spreadsheet(form), str(file))
+    with progress_bar():
+        copy_to_new_file(spreadsheet(form), str(file))
     click.echo(f"Edit {file}, then run: wattnext catalogue upload {file}")
 
 
@@ -43,7 +45,9 @@ def upload(file: Path, sheet: str | None, yes: bool) -> None:
 
     table = read_table(file, sheet)
     open_instance()
-    _offer(read_upload(table), yes)
+    with progress_bar():
+        read = read_upload(table)
+    _offer(read, yes)
 
 
 @catalogue.command()
@@ -73,7 +77,8 @@ def _offer(upload: "Upload", yes: bool) -> None:
     counts = f"{len(found.added)} added, {len(found.removed)} removed, {len(found.changed)} changed"
     click.echo("\n".join([f"{counts}{order}." if found else "No changes.", *found.notes]))
     if found and (yes or click.confirm("Use these measures?", abort=True)):
-        version = use_measures(upload)
+        with progress_bar():
+            version = use_measures(upload)
         click.echo(
             f"The site has {len(upload.measures)} measure(s), on scale version {version.id}."
         )

@@ -29,12 +29,13 @@ def evaluate(file: Path, as_json: bool, traits: tuple[str, ...], reading: Readin
     from webshop.analysis.evaluation import words
     from webshop.analysis.evaluation.sample import sample_of
 
-    sample = sample_of(file.name, reading.answers(file, traits))
+    with progress_bar():
+        sample = sample_of(file.name, reading.answers(file, traits))
     click.echo("\n".join([*sample.notes, "Tuning and comparing the recommenders."]), err=True)
 
-    from webshop.analysis.evaluation.folds import cross_validate  # a refusal does not wait for it
-
     with progress_bar() as progress:
+        from webshop.analysis.evaluation.folds import cross_validate  # no refusal waits for it
+
         results = cross_validate(sample.answers, traits=sample.traits, progress=progress)
     if as_json:
         click.echo(json.dumps({name: result.metrics for name, result in results.items()}))

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from webshop.cli.instance import open_instance
+from webshop.cli.progress import progress_bar
 
 
 @click.command()
@@ -25,8 +26,10 @@ from webshop.cli.instance import open_instance
 )
 def export(study: str, out: Path, form: str) -> None:
     """Write a STUDY's tables, codebook and design."""
-    from webshop.studies.downloads import export_study
-
     open_instance()
-    for name, rows in export_study(study, out, form).items():
+    with progress_bar() as progress:
+        from webshop.studies.downloads import export_study
+
+        counts = export_study(study, out, form, progress)
+    for name, rows in counts.items():
         click.echo(f"{out / name}: {rows:,} rows")

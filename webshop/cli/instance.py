@@ -2,13 +2,16 @@
 
 import click
 
+from webshop.cli.progress import progress_bar
+
 
 def open_instance() -> None:
     """Until the command ends."""
-    from webshop.app import create_app
-    from webshop.models.database import disconnect
+    with progress_bar():  # an upgrade of a large site takes a while
+        from webshop.app import create_app
+        from webshop.models.database import disconnect
 
-    app, command = create_app(), click.get_current_context()
+        app, command = create_app(), click.get_current_context()
     command.call_on_close(lambda: disconnect(app))
     command.with_resource(app.app_context())
 

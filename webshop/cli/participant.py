@@ -6,6 +6,7 @@ import click
 
 from webshop.cli.files import copy_to_new_file
 from webshop.cli.instance import open_existing_instance, open_instance
+from webshop.cli.progress import progress_bar
 
 if TYPE_CHECKING:
     from webshop.models.participants import Trial
@@ -26,8 +27,9 @@ def flagged(study: str) -> None:
 
     open_instance()
     found = find_study(study)
-    listed = (first_trials(found, only, limit=None) for only in ("flagged", "excluded"))
-    people = {trial.participant_id: trial.participant for trials in listed for trial in trials}
+    with progress_bar():
+        listed = (first_trials(found, only, limit=None) for only in ("flagged", "excluded"))
+        people = {trial.participant_id: trial.participant for trials in listed for trial in trials}
     for number, each in sorted(people.items()):
         flags = ", ".join(flag for flag in FLAGS if getattr(each, flag)) or "no flags"
         click.echo(
@@ -71,7 +73,7 @@ def data(who: str, out: str) -> None:
 
     open_existing_instance()
     found = requests.find(who)
-    copy_to_new_file(requests.hand_over_data(who), out, private=True)
+    copy_to_new_file(requests.hand_over_data(who, found), out, private=True)
     click.echo(f"{out} has the data of {_listed(found)}")
 
 
@@ -82,7 +84,8 @@ def stop_mail(who: str) -> None:
     from webshop.studies import requests
 
     open_existing_instance()
-    requests.stop_their_mail(found := requests.find(who))
+    with progress_bar():
+        requests.stop_their_mail(found := requests.find(who))
     click.echo(f"No more mail goes to {_listed(found)}")
 
 
@@ -99,7 +102,8 @@ def erase(who: str, yes: bool) -> None:
     db.session.commit()  # hold nothing while waiting for the answer
     if not yes:
         click.confirm(f"Erase {listed}? This cannot be undone", abort=True)
-    requests.erase_them(found)
+    with progress_bar():
+        requests.erase_them(found)
     click.echo(f"Erased {listed}. Delete them from your own exports too.")
 
 

@@ -6,6 +6,7 @@ import click
 
 from webshop.cli.files import write_file
 from webshop.cli.instance import open_instance
+from webshop.cli.progress import progress_bar
 from webshop.cli.reading import FILE
 from webshop.cli.study import study
 
@@ -38,12 +39,13 @@ def links(
     open_instance()
     found, settings = find_study(name), Settings.from_environment()
     table = read_table(listed) if listed else None
-    if clear:
-        invitations.clear_list(name)
-    if table:
-        invitations.upload_list(name, table)
-    if make is not None:
-        invitations.make_links(name, make)
+    with progress_bar():
+        if clear:
+            invitations.clear_list(name)
+        if table:
+            invitations.upload_list(name, table)
+        if make is not None:
+            invitations.make_links(name, make)
     shared = invitations.shared_links(found, settings)
     for link in shared:
         click.echo(f"{link.label}: {link.url}")
@@ -55,7 +57,8 @@ def links(
     if found.design.has_ids:
         click.echo(f"On the list: {invitations.count_invitations(found):,}")
     if out:
-        write_file(out, csv_text(invitations.personal_links(found, settings)).encode())
+        with progress_bar():
+            write_file(out, csv_text(invitations.personal_links(found, settings)).encode())
 
 
 @study.command()
@@ -82,7 +85,8 @@ def ethics(name: str, out: Path) -> None:
     from webshop.studies.lifecycle import find_study
 
     open_instance()
-    write_file(out, ethics_pack(find_study(name), Settings.from_environment()).encode())
+    with progress_bar():
+        write_file(out, ethics_pack(find_study(name), Settings.from_environment()).encode())
     click.echo(f"Wrote {out}")
 
 
@@ -96,7 +100,8 @@ def status(name: str) -> None:
 
     open_instance()
     found = find_study(name)
-    counts = flow(found)
+    with progress_bar():
+        counts = flow(found)
     click.echo(
         f"{name}: {found.state}, {counts.consented:,} consented, {counts.finished:,} finished"
     )

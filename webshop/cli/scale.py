@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from webshop.cli.instance import open_instance
+from webshop.cli.progress import progress_bar
 from webshop.cli.reading import FILE, sheet_option
 
 
@@ -26,13 +27,15 @@ def recalibrate(unattended: bool) -> None:
     from webshop.studies.recalibrate import recalibrate as by_hand
 
     open_instance()
-    if not unattended:
-        _show(by_hand().id)
-        return
     try:
-        _show(recalibrate_unattended().id)
+        with progress_bar():
+            version = recalibrate_unattended() if unattended else by_hand()
     except NothingNew as nothing:
+        if not unattended:
+            raise
         click.echo(nothing)
+    else:
+        _show(version.id)
 
 
 @scale.command("import")

@@ -58,7 +58,8 @@ def simulate(study: str, effect: tuple[str, ...], discard: bool, **given: float 
 
     open_instance()
     if discard:
-        discard_simulation(study)
+        with progress_bar():
+            discard_simulation(study)
         click.echo(f"'{study}' holds no simulated households now.")
     else:
         _fill(

@@ -5,6 +5,7 @@ import os
 import click
 
 from webshop.cli.instance import missing_site, open_instance
+from webshop.cli.progress import progress_bar
 from webshop.settings import Settings
 
 port_option = click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
@@ -64,7 +65,8 @@ def send_due() -> None:
     open_instance()
     settings = Settings.from_environment()
     try:
-        outcome = sender.send_due(settings)
+        with progress_bar():
+            outcome = sender.send_due(settings)
     finally:
         erase_spent_addresses()
         delete_old_results(settings)
@@ -101,4 +103,6 @@ def send_test(address: str) -> None:
     from webshop.mail import probe
 
     open_instance()
-    click.echo(probe.send_test(Settings.from_environment(), address))
+    with progress_bar():
+        outcome = probe.send_test(Settings.from_environment(), address)
+    click.echo(outcome)

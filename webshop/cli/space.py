@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from webshop.cli.instance import open_instance
+from webshop.cli.progress import progress_bar
 from webshop.cli.reading import FILE, Reading, reading_options
 
 ATTRIBUTES = "attributes"
@@ -27,12 +28,14 @@ def train(file: Path | None, reading: Reading) -> None:
 
     if not file and reading != Reading():
         raise click.ClickException("Those options say how to read a FILE, and you gave none.")
-    table = read_table(file, reading.sheet) if file else None
+    with progress_bar():
+        table = read_table(file, reading.sheet) if file else None
     open_instance()
-    evidence = (
-        table_evidence(table, reading.coding, reading.ignore, site_catalogue()) if table else None
-    )
-    click.echo(train_space(evidence))
+    with progress_bar():
+        catalogue, coding = site_catalogue(), reading.coding
+        evidence = table_evidence(table, coding, reading.ignore, catalogue) if table else None
+        outcome = train_space(evidence)
+    click.echo(outcome)
 
 
 @space.command("list")

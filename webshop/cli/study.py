@@ -7,6 +7,7 @@ import click
 
 from webshop.cli.files import copy_to_new_file
 from webshop.cli.instance import open_instance
+from webshop.cli.progress import progress_bar
 from webshop.cli.reading import FILE
 
 
@@ -60,7 +61,8 @@ def create(design: str, name: str | None, opened: bool) -> None:
     path = design_path(design)
     content = read_design(path)
     open_instance()
-    created = create_study(content, name or path.stem, opened=opened)
+    with progress_bar():
+        created = create_study(content, name or path.stem, opened=opened)
     if opened:
         click.echo(f"'{created.name}' is open at /s/{created.name}")
     else:
@@ -92,7 +94,9 @@ def open_(name: str) -> None:
     from webshop.studies.lifecycle import open_study
 
     open_instance()
-    click.echo(f"'{open_study(name).name}' is open at /s/{name}")
+    with progress_bar():
+        opened = open_study(name)
+    click.echo(f"'{opened.name}' is open at /s/{name}")
     _note_models(name)
 
 
@@ -112,7 +116,8 @@ def train(name: str) -> None:
     from webshop.studies.train_people import train_now
 
     open_instance()
-    train_now(find_study(name))
+    with progress_bar():
+        train_now(find_study(name))
     _note_models(name)
 
 
@@ -144,7 +149,8 @@ def delete(name: str, with_participants: bool, yes: bool) -> None:
         db.session.commit()  # hold nothing while waiting for the answer
         question = f"Erase {found.participants:,} participant(s), and cancel their mail, for good?"
         click.confirm(question, abort=True)
-    delete_study(name, with_participants=with_participants)
+    with progress_bar():
+        delete_study(name, with_participants=with_participants)
     click.echo(f"'{name}' is deleted" + ". Backups still hold it." * with_participants)
 
 
@@ -230,7 +236,8 @@ def _model_notes(name: str) -> list[str]:
     from webshop.studies.readiness import readiness, when_it_learns
 
     found = find_study(name)
-    rankers = [f"Ranker {each.ranker}: {each.words}" for each in readiness(found)]
+    with progress_bar():
+        rankers = [f"Ranker {each.ranker}: {each.words}" for each in readiness(found)]
     return [*space_notes(found), *rankers, *([when_it_learns(found)] if rankers else [])]
 
 

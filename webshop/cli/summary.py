@@ -6,6 +6,7 @@ import click
 
 from webshop.cli.files import write_file
 from webshop.cli.instance import open_instance
+from webshop.cli.progress import progress_bar
 from webshop.language import NAMES, SOURCE, Language
 
 
@@ -21,7 +22,8 @@ def summary(study: str, out: Path | None, language: Language) -> None:
 
     open_instance()
     found = find_study(study)
-    figures = summarise(found)
+    with progress_bar():
+        figures = summarise(found)
     click.echo(report(found, figures, language, "txt"))
     if out:
         write_file(out, report(found, figures, language, "html").encode())

@@ -1,13 +1,14 @@
 """A study's records, trial by trial, read in batches so that memory stays bounded."""
 
-from collections import defaultdict
+from collections import defaultdict, namedtuple
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 from typing import Any
 
 from sqlalchemy import Select, select
+from sqlalchemy.orm import joinedload
 
 from webshop.catalogue import Catalogue
 from webshop.catalogue.savings import Saving, plan_saving
@@ -111,14 +112,23 @@ def cases(study: Study) -> Iterator[Case]:
         after = ids[-1]
 
 
+@cache
+def _record_type(*columns: str) -> Any:
+    """Its attributes are several times as quick to read as those of SQLAlchemy's rows."""
+    return namedtuple("Record", columns)
+
+
 def cases_of(participants: Sequence[int]) -> Iterator[Case]:
     own = select(Trial).where(Trial.participant_id.in_(participants))
+    # Joined, the study's whole design would be read again with every trial.
+    own = own.options(joinedload(Trial.participant).selectinload(Participant.study))
     trials = db.session.scalars(own.order_by(Trial.participant_id, Trial.id)).all()
     ids = [trial.id for trial in trials]
 
     def by_trial(query: Select[Any], owner: Any) -> defaultdict[int, list[Record]]:
         grouped = defaultdict(list)
-        for row in db.session.connection().execute(query.where(owner.trial_id.in_(ids))):
+        found = db.session.connection().execute(query.where(owner.trial_id.in_(ids)))
+        for row in map(_record_type(*found.keys())._make, found.all()):
             grouped[row.trial_id].append(row)
         return grouped
 

@@ -35,7 +35,10 @@ class Table:
             return []
         first = [column.value(case) for column in self.case_columns]
         last = [column.value(case) for column in self.last_columns]
-        return [first + [c.value(record) for c in self.record_columns] + last for record in records]
+        if not self.record_columns:
+            return [first + last for _ in records]
+        own = zip(*(map(column.value, records) for column in self.record_columns), strict=True)
+        return [[*first, *values, *last] for values in own]
 
 
 YES_NO = "1 = yes; 0 = no"

@@ -8,20 +8,18 @@ from pathlib import Path
 
 from webshop.exports.stream import Stream
 
+FOR_EXCEL = "\N{BYTE ORDER MARK}"  # it reads UTF-8 only after this
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def write_csv(tables: Stream, folder: Path) -> dict[str, int]:
     counts = dict.fromkeys(tables.columns, 0)
     with ExitStack() as files:
-        # Excel reads UTF-8 only after a byte-order mark.
-        writers = {
-            name: csv.writer(
-                files.enter_context((folder / f"{name}.csv").open("w", -1, "utf-8-sig", newline=""))
-            )
-            for name in tables.columns
-        }
+        writers = {}
         for name, columns in tables.columns.items():
+            file = files.enter_context((folder / f"{name}.csv").open("w", -1, "utf-8", newline=""))
+            file.write(FOR_EXCEL)
+            writers[name] = csv.writer(file)
             writers[name].writerow([column.name for column in columns])
         for name, row in tables.rows:
             writers[name].writerow(_inert(row))
@@ -30,7 +28,7 @@ def write_csv(tables: Stream, folder: Path) -> dict[str, int]:
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
-    text = StringIO("\N{BYTE ORDER MARK}")
+    text = StringIO(FOR_EXCEL)
     text.seek(1)
     csv.writer(text).writerows(map(_inert, rows))
     return text.getvalue()

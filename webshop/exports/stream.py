@@ -79,13 +79,10 @@ def cells(values: Iterable[Any]) -> list[Cell]:
 
 
 def _cell(value: object) -> Cell:
-    match value:
-        case datetime():
-            return value.isoformat(timespec="milliseconds").replace("+00:00", "Z")
-        case float():
-            return float(round(value, 6)) + 0.0  # never -0.0
-        case int():
-            return int(value)
-        case date():
-            return value.isoformat()
-    return str(value)
+    if isinstance(value, int):
+        return int(value)
+    if isinstance(value, float):
+        return float(round(value, 6)) + 0.0  # never -0.0
+    if isinstance(value, datetime):
+        return value.isoformat("T", "milliseconds").replace("+00:00", "Z")
+    return value.isoformat() if isinstance(value, date) else str(value)

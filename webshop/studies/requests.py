@@ -38,9 +38,9 @@ def find(who: str) -> list[Trial]:
     return found
 
 
-def hand_over_data(who: str) -> bytes:
+def hand_over_data(who: str, found: list[Trial] | None = None) -> bytes:
     """The address is in it only for someone who knew it already."""
-    found, by_address = find(who), "@" in who
+    found, by_address = found or find(who), "@" in who
     _log("downloaded the data of", found)
     people = [trial.participant for trial in found]
     return as_file([personal_data(each, whole=True, with_address=by_address) for each in people])

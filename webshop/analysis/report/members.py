@@ -1,8 +1,13 @@
 """Members of one household share an arm and a list, so a test counts the household once."""
 
-import pandas as pd
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from webshop.designs.schema import Design
+
+if TYPE_CHECKING:  # every command and the web process import this
+    import pandas as pd
 
 
 def has_members(design: Design) -> bool:
@@ -34,7 +39,7 @@ def household_means(
     if not has_members(design):
         return rows
     values, household = rows[columns].astype(float), rows["household_id"]
-    weights = rows[weight] if weight else pd.Series(1.0, rows.index)
+    weights = rows[weight] if weight else household.notna().astype(float)
     sums, counts = (
         each.mul(weights, axis=0).groupby(household).sum() for each in (values, values.notna())
     )
