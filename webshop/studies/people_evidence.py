@@ -27,7 +27,8 @@ from webshop.studies.site_evidence import (
     Teacher,
     from_answers,
     from_intakes,
-    from_the_shop,
+    from_marks,
+    from_views,
     households_in,
     rows_of,
     signs_of,
@@ -37,13 +38,23 @@ from webshop.studies.site_evidence import (
 
 def lessons_for(study: Study, scale_id: int | None = None) -> dict[str, Lesson]:
     """Call inside one snapshot."""
-    scale_id, lessons = scale_id or study.current_scale_id(), {}
+    return _lessons(study, scale_id or study.current_scale_id(), with_passed_over=True)
+
+
+def households_that_teach(study: Study, scale_id: int) -> dict[str, int]:
+    """For each ranker. What they passed over is most of the rows, and changes no count."""
+    lessons = _lessons(study, scale_id, with_passed_over=False)
+    return {ranker: lesson.households for ranker, lesson in lessons.items()}
+
+
+def _lessons(study: Study, scale_id: int, *, with_passed_over: bool) -> dict[str, Lesson]:
+    lessons = {}
     households: dict[tuple[int, ...], _Households] = {}
     for ranker in _rankers(study):
         sources = _sources(study, ranker)
         key = tuple(each.id for each in sources)
         if key not in households:
-            households[key] = _Households(study, sources, scale_id)
+            households[key] = _Households(study, sources, scale_id, with_passed_over)
         lessons[ranker] = households[key].lesson(ranker)
     return lessons
 
@@ -88,7 +99,10 @@ def _its_own(source: Study, trait: LikertScale) -> LikertScale | None:
 class _Households:
     """Tables with a row for each, read when they are first needed."""
 
-    def __init__(self, study: Study, sources: list[Study], scale_id: int) -> None:
+    def __init__(
+        self, study: Study, sources: list[Study], scale_id: int, with_passed_over: bool
+    ) -> None:
+        self.with_passed_over = with_passed_over
         self.wanted, self.sources = study.design.traits, sources
         self.catalogue = materials(scale_id).catalogue
         self.trials = teachers(self.catalogue, _included(study, sources))
@@ -115,8 +129,9 @@ class _Households:
     def liked(self) -> Floats:
         """What a household does already says nothing of whether it would pick it."""
         trials = self.trials
-        shopped = (each for each in from_the_shop(trials) if each[2] != Sign.DOES_IT)
-        said = self._signs(chain(from_intakes(trials), self._felt(), shopped))
+        marked = (each for each in from_marks(trials) if each[2] != Sign.DOES_IT)
+        viewed = from_views(trials) if self.with_passed_over else ()
+        said = self._signs(chain(from_intakes(trials), self._felt(), marked, viewed))
         return _yes_or_no(np.maximum(self._browsing, said))
 
     @cached_property
@@ -146,6 +161,8 @@ class _Households:
         """Two rows a household are much quicker to read than one a measure."""
         alike = Judgement.trial_id, Judgement.value
         joined = select(alike[0], func.aggregate_strings(Judgement.subject, " "), alike[1])
+        if not self.with_passed_over:
+            joined = joined.where(Judgement.value != 0)
         found = rows_of(self.trials, joined.filter_by(asked=Asked.READ).group_by(*alike))
         sign = {True: Sign.PICKED, False: Sign.PASSED_OVER}
         return self._signs(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from webshop.models.people import current_people
 from webshop.models.studies import Study
 from webshop.recommenders.people import NEEDS
-from webshop.studies.people_evidence import lessons_for
+from webshop.studies.people_evidence import households_that_teach
 from webshop.studies.versions import newest_scale
 
 
@@ -38,8 +38,7 @@ def readiness(study: Study) -> list[Readiness]:
     if "people" not in study.design.parts:
         return []
     if study.state == "draft":
-        lessons = lessons_for(study, newest_scale().id)
-        counts = {ranker: lesson.households for ranker, lesson in lessons.items()}
+        counts = households_that_teach(study, newest_scale().id)
     else:
         version = current_people(study)
         counts = version.people.households if version else {}

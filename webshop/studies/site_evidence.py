@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Executable, select
+from sqlalchemy import ColumnElement, Executable, Select, select
 
 from rasch import Responses
 from webshop.catalogue import Catalogue
@@ -20,6 +20,7 @@ from webshop.recommenders.taste import MIDDLE_RATING
 from webshop.studies.evidence import Evidence
 from webshop.studies.intake import same_questions
 
+BATCH = 500  # trials
 Signs = NDArray[np.uint8]  # households x measures, of Sign; 0 where there is none
 
 
@@ -57,7 +58,9 @@ Found = Iterable[tuple[Teacher, str, Sign]]
 def site_evidence(catalogue: Catalogue) -> Evidence:
     trials = teachers(catalogue, Participant.teaches_the_scale(all_studies()))
     answered = signs_of(from_answers(trials), trials, catalogue)
-    said = signs_of(chain(from_intakes(trials), from_the_shop(trials)), trials, catalogue)
+    said = signs_of(
+        chain(from_intakes(trials), from_marks(trials), from_views(trials)), trials, catalogue
+    )
     return evidence_from(tuple(catalogue.by_id), answered, np.maximum(answered, said))
 
 
@@ -128,20 +131,26 @@ def from_intakes(trials: dict[int, Teacher]) -> Found:
             yield trial, measure, Sign.RATED_HIGH if rating > MIDDLE_RATING else Sign.RATED_LOW
 
 
-def from_the_shop(trials: dict[int, Teacher]) -> Found:
+def from_marks(trials: dict[int, Teacher]) -> Found:
     for trial, measure, mark in rows_of(
         trials, select(Choice.trial_id, Choice.measure_id, Choice.mark)
     ):
         yield trial, measure, MARKS[mark]
+
+
+def from_views(trials: dict[int, Teacher]) -> Found:
     viewed = select(Event.trial_id, Event.measure_id, Event.kind).filter_by(kind="view")
     for trial, measure, _ in rows_of(trials, viewed):
         if trial.left_the_shop:
             yield trial, measure, Sign.PASSED_OVER
 
 
-def rows_of(trials: dict[int, Teacher], query: Executable) -> Iterator[tuple[Teacher, str, Any]]:
-    for trial, measure, value in _stream(query):
-        if trial in trials:
+def rows_of(trials: dict[int, Teacher], query: Select[Any]) -> Iterator[tuple[Teacher, str, Any]]:
+    """The query's first column is the trial. No other trial's rows are read."""
+    ids, connection = list(trials), db.session.connection()
+    for start in range(0, len(ids), BATCH):
+        own = query.where(query.selected_columns[0].in_(ids[start : start + BATCH]))
+        for trial, measure, value in connection.execute(own).all():
             yield trials[trial], measure, value
 
 
