@@ -13,11 +13,10 @@ from scipy.sparse import csr_array
 
 from rasch.model import Floats
 from webshop.analysis.report import thresholds
+from webshop.analysis.report.described import TIMES
 from webshop.analysis.report.estimates import Estimate
 from webshop.analysis.report.no_result import NoResult, attempt
-from webshop.designs.schema import Design
 
-TIMES = {1: "This week", 2: "This month", 3: "This year", 4: "Longer ago"}
 NEVER, STARS = 0, range(1, 6)
 
 
@@ -35,10 +34,6 @@ class Fading:
     steps: Regression | NoResult  # each later time against the first
     by_standing: Regression | NoResult  # "high", "low" and "gap"
     means: pd.DataFrame  # times x whether high-rated
-
-
-def asks_since(design: Design) -> bool:
-    return bool(design.preferences and design.preferences.ask_since) and "ratings" in design.parts
 
 
 def fading(rows: pd.DataFrame, ratings: pd.DataFrame) -> Fading:

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from itertools import count
 
 from webshop.analysis.pages import report_templates
-from webshop.analysis.report import behaviour, fading, numbers, paths, plots, sentences, thresholds
+from webshop.analysis.report import described, numbers, paths, plots, sentences, thresholds
 from webshop.analysis.report.by_arm import ALPHA
 from webshop.analysis.report.figures import as_source
 from webshop.analysis.report.members import has_members
@@ -60,8 +60,7 @@ def report_page(about: About, results: Results) -> str:
         next=next,
         zip=zip,
         as_source=as_source,
-        behaviour=behaviour,
-        fading=fading,
+        described=described,
         paths=paths,
         plots=plots,
         thresholds=thresholds,

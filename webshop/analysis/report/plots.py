@@ -8,7 +8,8 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from webshop.analysis.report.comparisons import Comparison
-from webshop.analysis.report.fading import NEVER, TIMES, Fading
+from webshop.analysis.report.described import TIMES
+from webshop.analysis.report.fading import NEVER, Fading
 from webshop.analysis.report.figures import ACCENT, INK, LINE, MUTED, drawing
 from webshop.analysis.report.implementation import Implementation
 from webshop.analysis.report.moderation import Moderation

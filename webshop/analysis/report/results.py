@@ -9,7 +9,8 @@ from threadpoolctl import threadpool_limits
 from webshop.analysis.report.attrition import Attrition, attrition
 from webshop.analysis.report.behaviour import Summary, behaviour
 from webshop.analysis.report.by_arm import Finding, compare_outcomes
-from webshop.analysis.report.fading import Fading, asks_since, fading
+from webshop.analysis.report.described import asks_since
+from webshop.analysis.report.fading import Fading, fading
 from webshop.analysis.report.fallbacks import Fallback, fallbacks
 from webshop.analysis.report.follow_up import CarriedOut, carried_out
 from webshop.analysis.report.implementation import Implementation, implementation

@@ -4,8 +4,7 @@ import json
 
 from webshop.analysis.pages import report_templates
 from webshop.analysis.report import thresholds
-from webshop.analysis.report.behaviour import ALL_ARMS, described
-from webshop.analysis.report.fading import TIMES, asks_since
+from webshop.analysis.report.described import ALL_ARMS, TIMES, asks_since, described
 from webshop.analysis.report.members import unit_of
 from webshop.analysis.report.outcomes import FOLLOWED_UP, has_follow_up, outcomes_of
 from webshop.analysis.report.terms import terms_of
