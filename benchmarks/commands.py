@@ -54,7 +54,7 @@ COMMANDS = {
     "scale import scale.csv --ability-mean 0 --ability-sd 1": "measures",
     "scale list": "people",
     "scale recalibrate": "people measures",
-    "scale show 2": "measures",
+    "scale show 1": "measures",
     "send-due": "people",
     "send-test someone@example.org": "",
     "setup --organiser Us --contact Here": "",

@@ -10,7 +10,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.timing import SIMULATED, WATTNEXT, multiply, wattnext
-
 from webshop.cli.simulate import ORIGINAL
 
 

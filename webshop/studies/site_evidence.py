@@ -145,7 +145,9 @@ def from_views(trials: dict[int, Teacher]) -> Found:
             yield trial, measure, Sign.PASSED_OVER
 
 
-def rows_of(trials: dict[int, Teacher], query: Select[Any]) -> Iterator[tuple[Teacher, str, Any]]:
+def rows_of(
+    trials: dict[int, Teacher], query: Select[int, Any, Any]
+) -> Iterator[tuple[Teacher, str, Any]]:
     """The query's first column is the trial. No other trial's rows are read."""
     ids, connection = list(trials), db.session.connection()
     for start in range(0, len(ids), BATCH):
