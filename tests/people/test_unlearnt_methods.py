@@ -15,7 +15,7 @@ from webshop.recommenders.descriptions import bm25, enriched, relatedness
 from webshop.recommenders.diversity import level_for, mix_ranks
 from webshop.recommenders.learned.factors import Factors
 from webshop.recommenders.listing import Profile
-from webshop.recommenders.random_walk import RESTART, links, walk
+from webshop.recommenders.random_walk import RESTART, links, settled
 from webshop.recommenders.space import Space
 
 NEW = Profile(0.0, frozenset(), STOCK.catalogue.reference_home)
@@ -40,29 +40,30 @@ def test_the_conscientious_get_more_diversity_and_the_agreeable_the_middle():
 
 def test_the_walk_between_two_measures():
     """x = 0.2 + 0.8 y and y = 0.8 x, so x = 0.2 / 0.36."""
-    settled = walk(np.array([[0.0, 1], [1, 0]]), np.array([1.0, 0]), 0.2)
-    assert settled == pytest.approx([5 / 9, 4 / 9])
+    assert settled(np.array([[0.0, 1], [1, 0]]), 0.2)[0] == pytest.approx([5 / 9, 4 / 9])
 
 
-def closed_form(steps, start):
-    return RESTART * np.linalg.solve(np.eye(len(start)) - (1 - RESTART) * steps.T, start)
+def step_by_step(steps, start):
+    at = start
+    for _ in range(200):
+        at = (1 - RESTART) * (at @ steps) + RESTART * start
+    return at
 
 
 @given(arrays(float, (7, 6), elements=st.floats(0.001, 1)))
-def test_the_walk_matches_the_closed_form(weights):
-    *steps, start = weights / weights.sum(axis=1, keepdims=True)
-    assert walk(np.array(steps), start, RESTART) == pytest.approx(
-        closed_form(np.array(steps), start), abs=1e-12
-    )
+def test_the_walk_step_by_step_matches_the_closed_form(weights):
+    rows = weights / weights.sum(axis=1, keepdims=True)
+    steps, start = rows[:-1], rows[-1]
+    assert start @ settled(steps, RESTART) == pytest.approx(step_by_step(steps, start), abs=1e-12)
 
 
-def test_the_ranker_is_the_closed_form_on_the_catalogues_own_links():
+def test_the_ranker_is_the_walk_on_the_catalogues_own_links():
     measures = STOCK.space.measures
     start = np.eye(len(measures))[[3, 40]].mean(axis=0)
     listing = RANKERS["random-walk"].rank(
         replace(NEW, done=frozenset({measures[3], measures[40]})), STOCK, 0
     )
-    shares = closed_form(links(STOCK), start)[STOCK.space.rows(listing.order)]
+    shares = step_by_step(links(STOCK), start)[STOCK.space.rows(listing.order)]
     assert (np.diff(shares) < 1e-12).all() and shares.sum() == pytest.approx(1)
 
 

@@ -3,12 +3,10 @@
 import re
 from collections.abc import Collection
 from difflib import get_close_matches
-from functools import cache
-from importlib.resources import files
 from math import isnan
 from typing import get_args, get_type_hints
-from zipfile import ZipFile
 
+from webshop.catalogue.icons import icon_names
 from webshop.catalogue.measures import Concern, Measure
 from webshop.tables import key, number
 
@@ -74,9 +72,9 @@ def read_cell(column: str, cell: str) -> object:
         return tuple(dict.fromkeys(names))
     if column == "id" and not re.fullmatch("[a-z0-9-]+", text.lower()):
         raise BadCell(f"may hold only the letters a to z, digits and hyphens, not '{text}'")
-    if column == "icon" and text.lower() not in _icons():
+    if column == "icon" and text.lower() not in icon_names():
         raise BadCell(
-            f"has {with_hint(text.lower(), _icons())}, which is no icon. "
+            f"has {with_hint(text.lower(), icon_names())}, which is no icon. "
             "Choose one at lucide.dev/icons, or leave it blank"
         )
     return text.lower() if column in ("id", "icon", "alternatives") else text
@@ -129,9 +127,3 @@ def _choice(text: str, choices: tuple[str, ...]) -> str:
         if key(choice) == key(text):
             return choice
     raise BadCell(f"must be {', '.join(choices[:-1])} or {choices[-1]}, not '{text}'")
-
-
-@cache
-def _icons() -> frozenset[str]:
-    with (files("lucide") / "lucide.zip").open("rb") as file, ZipFile(file) as archive:
-        return frozenset(name.removesuffix(".svg") for name in archive.namelist())

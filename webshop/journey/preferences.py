@@ -23,8 +23,10 @@ def judge(trial: Trial, step: Judging, reply: Reply | None) -> None:
         if page := open_page(trial, step, household):
             if not reply or page != reply.page:
                 return
-            trial.done_too |= done_by_now(store_reply(trial, reply), trial.stock)
-            household = current_profile(trial)
+            household = household.having_said(said := store_reply(trial, reply))
+            if done := done_by_now(said, trial.stock):
+                trial.done_too |= done
+                household = current_profile(trial)
         if not open_page(trial, step, household):
             complete_step(trial, step)
 

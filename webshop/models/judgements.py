@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from webshop.designs.schema import Design
 from webshop.designs.steps import Judging
@@ -13,6 +13,13 @@ from webshop.models.participants import Trial
 from webshop.models.records import Judgement
 from webshop.recommenders.intakes import Page
 from webshop.recommenders.listing import Asked, Said
+
+_SAID = (
+    select(Trial.position, Judgement.asked, Judgement.page, Judgement.subject, Judgement.value)
+    .join(Judgement)
+    .where(Trial.participant_id == bindparam("participant"))
+    .order_by(Judgement.page, Judgement.position)
+)
 
 
 @dataclass(frozen=True)
@@ -61,11 +68,10 @@ def said_so_far(trial: Trial) -> tuple[Said, ...]:
     """In this arm or for all arms, in any round."""
     if not any(isinstance(step, Judging) for step in trial.design.steps):
         return ()
-    shared = (Trial.position == 1) & Judgement.asked.in_(asked_once(trial.design))
-    own = (
-        Trial.participant_id == trial.participant_id,
-        (Trial.position == trial.position) | shared,
+    shared = asked_once(trial.design)
+    rows = db.session.connection().execute(_SAID, {"participant": trial.participant_id})
+    return tuple(
+        Said(asked, *rest)
+        for turn, asked, *rest in rows
+        if turn == trial.position or (turn == 1 and asked in shared)
     )
-    said = select(Judgement.asked, Judgement.page, Judgement.subject, Judgement.value).join(Trial)
-    rows = db.session.execute(said.where(*own).order_by(Judgement.page, Judgement.position))
-    return tuple(Said(*row) for row in rows)

@@ -20,16 +20,18 @@ _ANSWERS = select(Answer.measure_id, Answer.answer).where(
     Answer.trial_id == bindparam("trial"), Answer.unsure.is_(False)
 )
 _MARKS = select(Choice.measure_id, Choice.mark).where(Choice.trial_id == bindparam("trial"))
+_OWN = Trial.participant_id == bindparam("participant")
+_ASKED_IN = select(func.max(Trial.id)).where(_OWN, Trial.answered_at.is_not(None))
+_FIRST_RESPONSES = (
+    select(Response.item, Response.value).join(Trial).where(_OWN, Trial.position == 1)
+)
 
 
 def answers(trial: Trial) -> Answers:
     """To the intake's questions; None where it does not apply. "Not sure" is no answer."""
     asked_in: int | None = trial.id
-    if (
-        not trial.questions and trial.round * trial.position > 1
-    ):  # a later trial asks none of its own
-        earlier = (Trial.participant_id == trial.participant_id, Trial.answered_at.is_not(None))
-        asked_in = db.session.scalar(select(func.max(Trial.id)).where(*earlier))
+    if not trial.questions and trial.round * trial.position > 1:  # it asks none of its own
+        asked_in = db.session.connection().scalar(_ASKED_IN, {"participant": trial.participant_id})
     return dict(db.session.connection().execute(_ANSWERS, {"trial": asked_in}).all())
 
 
@@ -52,9 +54,8 @@ def current_profile(trial: Trial) -> Profile:
 def _trait_responses(trial: Trial) -> dict[str, int]:
     if not trial.design.traits:
         return {}
-    first = (Trial.participant_id == trial.participant_id, Trial.position == 1)
-    given = select(Response.item, Response.value).join(Trial).where(*first)
-    return dict(db.session.execute(given).all())
+    own = {"participant": trial.participant_id}
+    return dict(db.session.connection().execute(_FIRST_RESPONSES, own).all())
 
 
 def profile(

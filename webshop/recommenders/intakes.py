@@ -67,7 +67,8 @@ def rating_page(profile: Profile, stock: Stock, sizes: Sizes) -> Page | None:
     done = [m for m in every if sizes.ask_since and m in profile.done][: sizes.ratings // 2]
     line = done + [measure for measure in every if measure not in profile.skipped]
     line[: sizes.ratings] = profile.shuffled(line[: sizes.ratings], "mixed")
-    left = [measure for measure in line if not any(measure in page for page in earlier)]
+    asked = {measure for page in earlier for measure in page}
+    left = [measure for measure in line if measure not in asked]
     if not left or rated >= sizes.ratings or len(earlier) >= 2 * sizes.ratings:
         return None
     asks = (Asked.SINCE, Asked.RATING) if sizes.ask_since else (Asked.RATING,)

@@ -11,7 +11,6 @@ from webshop.recommenders.taste import MIDDLE_RATING
 
 RESTART = 0.2
 STRONGEST = 10  # links from each measure, of each kind
-STEPS = 200  # what is then left to settle is under 1e-19
 
 
 def by_random_walk(profile: Profile, stock: Stock, highlight: int) -> Listing:
@@ -22,20 +21,22 @@ def by_random_walk(profile: Profile, stock: Stock, highlight: int) -> Listing:
     measures = stock.space.measures
     start = np.array([fond.get(measure, 0) for measure in measures], float)
     start = start / start.sum() if start.any() else np.full(len(start), 1 / len(start))
-    scores = dict(zip(measures, walk(links(stock), start, RESTART).tolist(), strict=True))
+    scores = dict(zip(measures, (start @ _settled_from_each(stock)).tolist(), strict=True))
     order = sorted(best_first(scores), key=profile.ratings.__contains__)
     return from_the_top(order, profile, highlight)
 
 
-def walk(steps: Floats, start: Floats, restart: float) -> Floats:
-    """The share of its time that it spends at each. Each row of `steps` adds up to 1."""
-    at = start
-    for _ in range(STEPS):
-        at = (1 - restart) * (at @ steps) + restart * start
-    return at
+def settled(steps: Floats, restart: float) -> Floats:
+    """From each start, the share of its time that it spends at each. Rows of `steps` add to 1."""
+    shares: Floats = restart * np.linalg.inv(np.eye(len(steps)) - (1 - restart) * steps)
+    return shares
 
 
 @lru_cache(maxsize=8)
+def _settled_from_each(stock: Stock) -> Floats:
+    return settled(links(stock), RESTART)
+
+
 def links(stock: Stock) -> Floats:
     """Half by co-adoption, as the latent space has it, and half by their descriptions."""
     vectors = stock.space.model.vectors

@@ -5,11 +5,12 @@ from functools import cache, lru_cache
 from zlib import crc32
 
 from flask import Flask, request
-from jinja2 import StrictUndefined
-from lucide.jinja import lucide
-from markupsafe import Markup
+from jinja2 import StrictUndefined, pass_eval_context
+from jinja2.nodes import EvalContext
+from markupsafe import Markup, escape
 
 from webshop import labels, language, wording
+from webshop.catalogue.icons import inline_svg
 from webshop.catalogue.savings import plan_saving, saving_of
 from webshop.designs.duration import minutes
 from webshop.settings import ROOT
@@ -25,9 +26,9 @@ def configure(app: Flask) -> None:
     env.undefined = StrictUndefined
     env.add_extension("jinja2.ext.i18n")
     env.install_gettext_callables(language.gettext, language.ngettext, newstyle=True)  # type: ignore[attr-defined]
-    env.globals["_"] = env.globals["gettext"]  # Jinja's own looks that up at each call
     env.filters.update(say=language.say, translated=language.gettext, sentence=wording.sentence)
     env.globals.update(
+        _=_translated,
         drawn_once=drawn_once,
         here=here,
         minutes=minutes,
@@ -50,6 +51,15 @@ def configure(app: Flask) -> None:
     )
 
 
+@pass_eval_context
+def _translated(context: EvalContext, message: str, /, **values: object) -> str:
+    """As Jinja's own `_`, at a third of its cost. A page calls it up to 500 times."""
+    text = language.gettext(message)
+    if not context.autoescape:
+        return text % values
+    return Markup(text % {name: escape(value) for name, value in values.items()})
+
+
 def drawn_once(*key: Hashable, unless: object = False, caller: Callable[[], Markup]) -> Markup:
     """For `{% call %}`, around HTML that follows from the key and the language alone."""
     if unless:
@@ -67,7 +77,7 @@ def _kept_for(*_key: Hashable) -> list[Markup]:
 
 @cache
 def icon(name: str) -> Markup:
-    return Markup(lucide(name, aria_hidden="true"))
+    return Markup(inline_svg(name))
 
 
 def asset(name: str) -> str:

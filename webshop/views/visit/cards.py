@@ -1,5 +1,6 @@
 """A measure's HTML is the same for everyone in such a home, and most of a page's work."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -26,15 +27,16 @@ class Card:
 
     @cached_property
     def head(self) -> Markup:
-        return _draw("card_head", self.measure, self.heading)
+        return _for_any_home("card_head", spoken.get(), self.measure, self.heading)
 
     @cached_property
     def body(self) -> Markup:
-        return _draw("card_body", self.measure, self.home, self.every_attribute)
+        parts = (self.saving, self.facts, "<details>", self.summary, self.why, "</details>")
+        return Markup("".join(parts))
 
     @cached_property
     def unticked(self) -> Markup:
-        return _draw("card_ticks", self.measure.id)
+        return _for_any_home("card_ticks", spoken.get(), self.measure.id)
 
     @cached_property
     def saving(self) -> Markup:
@@ -54,11 +56,12 @@ class Card:
 
     @cached_property
     def why(self) -> Markup:
-        return _draw("why_and_how", self.measure, self.home)
+        how = _for_any_home("why_and_how", spoken.get(), self.measure)
+        return how + _draw("card_workings", self.measure, self.home)
 
     @cached_property
     def summary(self) -> Markup:
-        return _draw("card_summary", self.measure)
+        return _for_any_home("card_summary", spoken.get(), self.measure)
 
     @cached_property
     def cells(self) -> Markup:
@@ -76,6 +79,11 @@ def _cards(
     catalogue: Catalogue, home: Home, heading: str, every_attribute: bool, _language: Language
 ) -> dict[str, Card]:
     return {each.id: Card(each, home, heading, every_attribute) for each in catalogue.measures}
+
+
+@lru_cache(maxsize=8192)
+def _for_any_home(macro: str, _language: Language, *arguments: Hashable) -> Markup:
+    return _draw(macro, *arguments)
 
 
 def _draw(macro: str, *arguments: object) -> Markup:
