@@ -53,7 +53,9 @@ def calibrate(
     ability_mean_prior: Normal | None = None,
     ability_sd_prior: Normal | None = None,
 ) -> Scale:
-    """Estimate difficulties from people x items of 1, 0 and NaN. docs/rasch.md has the details.
+    """Estimate difficulties from people x items of 1, 0 and NaN.
+
+    docs/reference/libraries.md has the details.
 
     `prior` is the (mean, SD) of a normal prior on each difficulty, and `anchors` are fixed
     difficulties. Each is a dict by item name, or an array with NaN for none.

@@ -1,4 +1,4 @@
-"""The built-in catalogue keeps the promises that docs/catalogue.md makes about it."""
+"""The built-in catalogue keeps the promises that docs/reference/catalogue.md makes about it."""
 
 import csv
 import re
@@ -19,7 +19,7 @@ from webshop.catalogue.savings import plan_saving
 
 ROOT = Path(__file__).parents[2]
 TABLE = ROOT / "webshop/catalogue/data/measures.csv"
-MANUAL = ROOT / "docs/catalogue.md"
+MANUAL = ROOT / "docs/reference/catalogue.md"
 CATALOGUE = builtin_catalogue()
 MEASURES = CATALOGUE.measures
 HOME = CATALOGUE.reference_home

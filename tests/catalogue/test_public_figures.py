@@ -1,4 +1,4 @@
-"""Our savings and costs are within 1.5 times the public ones, or docs/catalogue.md says why not."""
+"""Our savings and costs are within 1.5 times the public ones, or the manual says why not."""
 
 import csv
 import re
@@ -151,7 +151,7 @@ def test_the_manual_explains_exactly_the_figures_that_are_far_off():
     }
     explained = re.findall(
         r"^\| `([a-z0-9-]+)` \| (saving|cost) \| ([^|]+) \| ([\d,]+) \| [^|]+ \| [^|]+ \|$",
-        (ROOT / "docs/catalogue.md").read_text("utf-8"),
+        (ROOT / "docs/reference/catalogue.md").read_text("utf-8"),
         re.MULTILINE,
     )
     assert set(explained) == far_off

@@ -1,4 +1,4 @@
-"""The figures in docs/scale.md: python -m tests.learning.figures"""
+"""The figures in docs/reference/calibration.md: python -m tests.learning.figures"""
 
 from collections import defaultdict
 

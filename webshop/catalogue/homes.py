@@ -1,4 +1,4 @@
-"""What home.toml holds: prices, emissions and reference homes. docs/homes.md describes it."""
+"""What home.toml holds: prices, emissions, reference homes. See docs/reference/catalogue.md."""
 
 from typing import Annotated, Literal
 

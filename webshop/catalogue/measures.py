@@ -1,4 +1,4 @@
-"""What a measure is. docs/catalogue.md describes each field."""
+"""What a measure is. docs/reference/catalogue.md describes each field."""
 
 from typing import Annotated, Literal
 

@@ -1,4 +1,4 @@
-"""What a study is: its consent, steps, arms and follow-up. docs/designs.md describes each field."""
+"""What a study is: its consent, steps, arms and follow-up. See docs/reference/designs.md."""
 
 from hashlib import sha256
 from typing import Annotated, TypeVar

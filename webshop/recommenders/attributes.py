@@ -1,4 +1,4 @@
-"""How good each measure is on each attribute, from 0 to 1. docs/recommenders.md has the rules."""
+"""How good each measure is on each attribute, from 0 to 1. See docs/reference/recommenders.md."""
 
 from functools import lru_cache
 

@@ -15,7 +15,7 @@ DECIMALS = 4
 
 
 class Need(NamedTuple):
-    """What a ranker must have before it is learnt. docs/people.md has the reasons."""
+    """What a ranker must have before it is learnt. docs/reference/learning.md has the reasons."""
 
     households: int
     who: str  # "households that ..."

@@ -1,4 +1,4 @@
-"""What each measure is likely to save this household. docs/advice.md states the assumptions."""
+"""What each measure is likely to save this household. See docs/reference/recommenders.md."""
 
 from dataclasses import dataclass
 

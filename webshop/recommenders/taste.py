@@ -6,7 +6,7 @@ from rasch.model import Floats
 from webshop.recommenders.listing import Asked, Listing, Profile, Stock, best_first, from_the_top
 from webshop.recommenders.space import Space
 
-# Assumptions, with liking in SDs. docs/recommenders.md gives the reasons.
+# Assumptions, with liking in SDs. docs/reference/recommenders.md gives the reasons.
 POPULARITY = 0.2
 MIDDLE_RATING, RATING_SD, RATING_NOISE = 3, 1.2, 0.6
 DECISIVENESS = 2.0  # log odds of being picked, for one SD of liking

@@ -1,4 +1,4 @@
-"""From households' rows to what a version stores. docs/people.md says what each ranker learns."""
+"""From households' rows to what a version stores. See docs/reference/learning.md."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""What a simulation takes to be true. docs/simulation.md describes the model."""
+"""What a simulation takes to be true. docs/reference/simulation.md describes the model."""
 
 import re
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""What one simulated household likes, and how it says so. docs/simulation.md has the model."""
+"""What one simulated household likes, and how it says so. See docs/reference/simulation.md."""
 
 from collections.abc import Sequence
 from functools import lru_cache

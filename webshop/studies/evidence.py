@@ -10,7 +10,8 @@ from rasch import Responses
 from webshop.designs import BUILTIN, read_design
 from webshop.errors import UserError
 
-# People for the average pair of measures. With fewer, lists gain little: see docs/space.md.
+# People for the average pair of measures. With fewer, lists gain little:
+# see docs/reference/learning.md.
 FEWEST_A_PAIR = 25
 FEWEST_ANSWERING = 50
 COLLECTING_DESIGNS = ("calibration", "rating-support")

@@ -1,4 +1,4 @@
-"""What a scale must pass when no one is there to look at it. docs/scale.md has the pass rates."""
+"""What a scale must pass when no one is there to look at it. See docs/reference/calibration.md."""
 
 import numpy as np
 

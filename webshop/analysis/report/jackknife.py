@@ -1,6 +1,6 @@
 """Standard errors for a structural model that hold in a small study.
 
-WLSMV's own are too small there for paths between factors: see docs/power.md.
+WLSMV's own are too small there for paths between factors: see docs/reference/report.md.
 """
 
 from collections.abc import Callable

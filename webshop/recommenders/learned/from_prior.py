@@ -1,6 +1,6 @@
 """The model `factors`, for few answers a person: a prior model, corrected where they contradict it.
 
-docs/space.md has the method, and benchmarks/space.py what it gains.
+docs/reference/learning.md has the method, and benchmarks/space.py what it gains.
 """
 
 import numpy as np

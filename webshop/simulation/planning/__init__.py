@@ -1,1 +1,1 @@
-"""How many households a design needs. docs/power.md describes the method."""
+"""How many households a design needs. docs/reference/simulation.md describes the method."""
