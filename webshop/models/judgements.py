@@ -71,7 +71,7 @@ def said_so_far(trial: Trial) -> tuple[Said, ...]:
     shared = asked_once(trial.design)
     rows = db.session.connection().execute(_SAID, {"participant": trial.participant_id})
     return tuple(
-        Said(asked, *rest)
-        for turn, asked, *rest in rows
+        Said(asked, page, subject, value)
+        for turn, asked, page, subject, value in rows
         if turn == trial.position or (turn == 1 and asked in shared)
     )

@@ -24,6 +24,8 @@ def configure(app: Flask) -> None:
     env = app.jinja_env
     env.trim_blocks = env.lstrip_blocks = True
     env.undefined = StrictUndefined
+    # One flat dict. Jinja would search a chain of two, name by name, for every import on a page.
+    env.make_globals = lambda d: {**env.globals, **(d or {})}  # type: ignore[method-assign]
     env.add_extension("jinja2.ext.i18n")
     env.install_gettext_callables(language.gettext, language.ngettext, newstyle=True)  # type: ignore[attr-defined]
     env.filters.update(say=language.say, translated=language.gettext, sentence=wording.sentence)

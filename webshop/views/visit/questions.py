@@ -27,7 +27,10 @@ def questions_page(trial: Trial, step: Questions) -> ResponseReturnValue:
         answer_questions(trial, step, answers)
         return onward(trial)
     return form.page(
-        "household/questions.html", trial=trial, step=step, measures=measures, catalogue=catalogue
+        "household/questions.html",
+        trial=trial,
+        step=step,
+        measures=measures,
     )
 
 
