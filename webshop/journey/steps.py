@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from typing import NamedTuple
 
 from webshop.designs.steps import (
     ComeBack,
@@ -27,6 +28,17 @@ from webshop.models.records import Mark
 from webshop.recommenders.listing import Profile
 
 
+class Keeper(NamedTuple):
+    """How a visit's progress is kept: in the database, or in memory for a simulation."""
+
+    now: Callable[[], datetime]
+    profile: Callable[[Trial], Profile]
+    add_trial: Callable[..., Trial]  # after the given one, with the given columns
+    assign: Callable[[Trial], None]
+    invite_back: Callable[[Trial, ComeBack], None]
+    finish: Callable[[Trial], None]
+
+
 def read_information(trial: Trial, step: Information) -> None:
     with changing(trial):
         if trial.current_step == step:
@@ -36,75 +48,73 @@ def read_information(trial: Trial, step: Information) -> None:
 def complete_step(trial: Trial, step: Step) -> None:
     """Call inside the transaction that stores the step's answers."""
     log_form_event(trial, step, "complete")
-    outbox.count_follow_up_from_now(_move_on(trial))
+    outbox.count_follow_up_from_now(move_on(trial, _STORED))
 
 
-def next_arm_is_due(trial: Trial) -> bool:
+def move_on(trial: Trial, keeper: Keeper) -> Trial:
+    trial.steps_done += 1
     repeated, arms = trial.design.for_each_arm, len(trial.design.arms)
-    return bool(repeated) and trial.steps_done == repeated.stop and trial.position < arms
+    if repeated and trial.steps_done == repeated.stop and trial.position < arms:
+        trial.closed = True
+        trial = keeper.add_trial(
+            trial,
+            position=trial.position + 1,
+            steps_done=repeated.start,
+            ability=trial.ability,
+            ability_se=trial.ability_se,
+            also_done=trial.also_done,
+        )
+    return enter_step(trial, keeper)
 
 
-def is_due_an_arm(trial: Trial) -> bool:
-    return not trial.arm and trial.steps_done >= trial.design.assigns_at
+def enter_step(trial: Trial, keeper: Keeper | None = None) -> Trial:
+    """Returns the trial in hand, which is the next arm's if this one has nothing left to ask."""
+    keeper, step = keeper or _STORED, trial.current_step
+    _flag_speeder(trial, keeper.now())
+    if not step:
+        keeper.finish(trial)
+    elif not trial.arm and trial.steps_done >= trial.design.assigns_at:
+        keeper.assign(trial)
+    elif isinstance(step, ComeBack):
+        keeper.invite_back(trial, step)
+    match step:
+        case Questions():
+            trial.questions = draw_questions(trial)
+        case Feedback() | Shop() if not trial.has_list:
+            make_list(trial, keeper.profile(trial))
+    if isinstance(step, Judging) and open_page(trial, step, keeper.profile(trial)) is None:
+        return move_on(trial, keeper)
+    return trial
 
 
-def flag_speeder(trial: Trial, moment: datetime) -> None:
+def _flag_speeder(trial: Trial, moment: datetime) -> None:
     """At the end, or where it first has to wait, since waiting would hide any hurry."""
     if trial.round == 1 and isinstance(trial.current_step, ComeBack | Together | None):
         seconds = (moment - trial.participant.consented_at).total_seconds()
         trial.participant.speeder |= seconds < trial.design.analysis.fastest_seconds
 
 
-def enter_step(trial: Trial) -> Trial:
-    """Returns the trial in hand, which is the next arm's if this one has nothing left to ask."""
-    flag_speeder(trial, now())
-    if not trial.current_step:
-        _finish(trial)
-    elif is_due_an_arm(trial):
-        assign(trial)
-    elif isinstance(step := trial.current_step, ComeBack) and trial.participant.has_address:
-        outbox.queue_invitation(trial, step)
-    return trial if prepare_step(trial, lambda: current_profile(trial)) else _move_on(trial)
-
-
-def prepare_step(trial: Trial, household: Callable[[], Profile]) -> bool:
-    """False for a step that has nothing for this household."""
-    match step := trial.current_step:
-        case Questions():
-            trial.questions = draw_questions(trial)
-        case Feedback() | Shop() if not trial.has_list:
-            make_list(trial, household())
-    return not isinstance(step, Judging) or open_page(trial, step, household()) is not None
-
-
-def _move_on(trial: Trial) -> Trial:
-    trial.steps_done += 1
-    if next_arm_is_due(trial):
-        trial = _next_arm(trial, trial.design.for_each_arm.start)
-    return enter_step(trial)
-
-
-def _next_arm(last: Trial, first_step: int) -> Trial:
-    last.closed = True
+def _add_trial(last: Trial, **columns: object) -> Trial:
     trial = Trial(
         participant=last.participant,
         round=last.round,
-        position=last.position + 1,
         scale_id=last.scale_id,
         space_id=last.space_id,
         people_id=last.people_id,
-        steps_done=first_step,
         home_json=last.home_json,
         carried_out=last.carried_out,
-        ability=last.ability,
-        ability_se=last.ability_se,
+        **columns,
     )
-    trial.done_too = last.done_too
     if "short-list" in last.design.parts:  # a whole list is the same in every turn
         trial.done_too |= {m for m, mark in marks(last).items() if mark == Mark.ALREADY_DONE}
     db.session.add(trial)
     db.session.flush()
     return trial
+
+
+def _invite_back(trial: Trial, step: ComeBack) -> None:
+    if trial.participant.has_address:
+        outbox.queue_invitation(trial, step)
 
 
 def _finish(trial: Trial) -> None:
@@ -113,3 +123,6 @@ def _finish(trial: Trial) -> None:
         each.finished_at, each.closed = finished, not design.plan.interactive
     if participant.has_address:
         outbox.queue_plan(trial)
+
+
+_STORED = Keeper(now, current_profile, _add_trial, assign, _invite_back, _finish)

@@ -7,7 +7,7 @@ visit, cell for cell.
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import msgspec
 
@@ -29,12 +29,7 @@ from webshop.journey.lists import add_batch, sort_list
 from webshop.journey.pages import open_page
 from webshop.journey.questionnaire import raise_flags
 from webshop.journey.questions import next_question
-from webshop.journey.steps import (
-    flag_speeder,
-    is_due_an_arm,
-    next_arm_is_due,
-    prepare_step,
-)
+from webshop.journey.steps import Keeper, enter_step, move_on
 from webshop.journey.together import share_list
 from webshop.models.judgements import Reply, asked_once
 from webshop.models.participants import Participant, Trial
@@ -78,6 +73,7 @@ class _Trial:
     steps_done: int = 0
     ability: float | None = None
     ability_se: float | None = None
+    also_done: str | None = None
     questions: list[str] = field(default_factory=list)
     order: list[str] = field(default_factory=list)
     highlighted: list[str] = field(default_factory=list)
@@ -89,9 +85,7 @@ class _Trial:
     fields: dict[str, str] = field(default_factory=dict)
 
     round, closed, carried_out = 1, False, ()
-    arm = opens_at = assigned_at = finished_at = scale_id = space_id = people_id = list_json = (
-        also_done
-    ) = None
+    arm = opens_at = assigned_at = finished_at = scale_id = space_id = people_id = list_json = None
     current_step, has_list, list_facts = Trial.current_step, Trial.has_list, Trial.list_facts
     done_too, has_yet_to_come_back = Trial.done_too, Trial.has_yet_to_come_back
 
@@ -160,7 +154,15 @@ class _UnstoredVisit:
         self._follow_up: SimpleNamespace | None = None
         self._trials = [_Trial(self._participant, design, stock, stock.catalogue.reference_home)]
         self.trial = cast(Trial, self._trials[0])
-        self._enter_step()
+        self._keeper = Keeper(
+            now=lambda: self._now,
+            profile=lambda _trial: self.profile(),
+            add_trial=self._add_trial,
+            assign=self._assign,
+            invite_back=lambda _trial, _step: None,  # no table of the report holds that mail
+            finish=self._finish,
+        )
+        enter_step(self.trial, self._keeper)
 
     def wait(self, seconds: float) -> None:
         self._now += timedelta(seconds=seconds)
@@ -253,30 +255,20 @@ class _UnstoredVisit:
 
     def _complete(self, step: str) -> None:
         self._trials[-1].events.append(_Event(self._now, step, "complete"))
-        self._move_on()
+        move_on(self.trial, self._keeper)
 
-    def _move_on(self) -> None:
-        last = self._trials[-1]
-        last.steps_done += 1
-        if next_arm_is_due(self.trial):
-            last.closed = True
-            same = (last.participant, last.design, last.stock, last.home)
-            place = (last.position + 1, last.design.for_each_arm.start)
-            self._trials.append(_Trial(*same, *place, last.ability, last.ability_se))
-            self.trial = cast(Trial, self._trials[-1])
-            self.trial.also_done = last.also_done
-        self._enter_step()
+    def _add_trial(self, last: Trial, **columns: Any) -> Trial:
+        self._trials.append(_Trial(last.participant, last.design, last.stock, last.home, **columns))
+        self.trial = cast(Trial, self._trials[-1])
+        return self.trial
 
-    def _enter_step(self) -> None:
-        flag_speeder(trial := self.trial, self._now)
-        if not trial.current_step:
-            for each in self._trials:
-                cast(Trial, each).finished_at = self._now
-        elif is_due_an_arm(trial):
-            give_arm(trial)
-            trial.assigned_at = self._now
-        if not prepare_step(trial, self.profile):
-            self._move_on()
+    def _assign(self, trial: Trial) -> None:
+        give_arm(trial)
+        trial.assigned_at = self._now
+
+    def _finish(self, _last: Trial) -> None:
+        for each in self.turns():
+            each.finished_at = self._now
 
     def cases(self) -> list[Case]:
         trials = self._trials
