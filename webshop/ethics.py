@@ -15,7 +15,7 @@ from webshop.models.database import now
 from webshop.models.records import FollowUp
 from webshop.models.studies import Study, materials
 from webshop.settings import Settings
-from webshop.simulation.fill import sample_household
+from webshop.simulation.sample import sample_household
 from webshop.studies.previews import end_preview, start_preview
 
 

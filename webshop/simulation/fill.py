@@ -9,13 +9,11 @@ from webshop.errors import UserError
 from webshop.exports.stream import Progress
 from webshop.models.database import now, transaction
 from webshop.models.desk import log
-from webshop.models.participants import Trial
-from webshop.models.spaces import current_space_id, stock
 from webshop.models.studies import Study
 from webshop.simulation.assumptions import Assumptions
-from webshop.simulation.respondent import Population, Respondent
-from webshop.simulation.stored import StoredVisit, own_clocks
-from webshop.simulation.walk import Walk, finish, walk
+from webshop.simulation.respondent import Respondent
+from webshop.simulation.stored import StoredVisit, own_clocks, population_of
+from webshop.simulation.walk import Walk, walk
 from webshop.studies.erase import erase_simulated
 from webshop.studies.lifecycle import locked, pin_latest, refuse_while_simulating
 from webshop.studies.train_people import train_people
@@ -59,11 +57,8 @@ def simulate(name: str, assumptions: Assumptions, progress: Progress) -> None:
 
 def _fill(study: Study, assumptions: Assumptions, progress: Progress) -> None:
     """In cohorts: all of one make their first visit, the models learn, and they come back."""
-    design, population, count = (
-        study.design,
-        _population(study, assumptions),
-        assumptions.households,
-    )
+    design, count = study.design, assumptions.households
+    population = population_of(study, assumptions)
     wait, cohort = (design.come_back.days, LARGE_COHORT) if design.come_back else (0, COHORT)
     # Long enough ago for every follow-up to lie in the past.
     opened = now() - timedelta(design.follow_up.days + wait + RECRUITING_DAYS + 3 + bool(wait))
@@ -106,12 +101,6 @@ def _still_running(study: Study, number: int) -> None:
             _running_until(study, now() + GRACE)
 
 
-def _population(study: Study, assumptions: Assumptions) -> Population:
-    return Population(
-        study.design, stock(study.current_scale_id(), current_space_id(study)), assumptions
-    )
-
-
 def _running_until(study: Study, moment: datetime | None) -> None:
     with transaction():
         study.simulating_until = moment
@@ -132,13 +121,3 @@ def _discard(study: Study) -> None:
         erase_simulated(study)
         study.seed = msgspec.json.decode(study.simulation_json, type=Simulation).own_seed
         study.simulation_json = None
-
-
-def sample_household(preview: Study) -> Trial:
-    """One that finishes with a few measures, to show a preview's mail and follow-up."""
-    eager = Assumptions(drop_out=0, careless=0, gives_address=0)
-    person = Respondent(_population(preview, eager), number=0)
-    person.fewest_chosen = 3
-    with own_clocks():
-        finish(walk(visit := StoredVisit(preview, person, now()), person, follow_up=False))
-    return visit.trial

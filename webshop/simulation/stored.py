@@ -29,9 +29,11 @@ from webshop.models.outbox import Mail, MailKind
 from webshop.models.participants import Trial
 from webshop.models.plans import Answers, current_profile
 from webshop.models.records import Mark
+from webshop.models.spaces import current_space_id, stock
 from webshop.models.studies import Study
 from webshop.recommenders.listing import Profile
-from webshop.simulation.respondent import Respondent
+from webshop.simulation.assumptions import Assumptions
+from webshop.simulation.respondent import Population, Respondent
 from webshop.simulation.walk import arrival
 
 
@@ -43,6 +45,12 @@ def own_clocks() -> Iterator[None]:
         yield
     finally:
         simulated_time.reset(before)
+
+
+def population_of(study: Study, assumptions: Assumptions) -> Population:
+    return Population(
+        study.design, stock(study.current_scale_id(), current_space_id(study)), assumptions
+    )
 
 
 class StoredVisit:

@@ -62,7 +62,7 @@ def study_ethics(name: str) -> ResponseReturnValue:
 
 def _previewed(name: str) -> tuple[Study, Trial]:
     """The researcher's own walk once it has reached the shop, or else a simulated one."""
-    from webshop.simulation.fill import sample_household
+    from webshop.simulation.sample import sample_household
 
     preview = study_named(name)
     if not (preview and preview.preview_of):
