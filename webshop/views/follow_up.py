@@ -1,6 +1,6 @@
 """The follow-up survey: by the link in its mail, or by a participant's id."""
 
-from flask import Blueprint, abort, redirect, request, session
+from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
 
 from webshop import labels
@@ -33,6 +33,7 @@ from webshop.models.studies import study_named
 from webshop.views.audience import address_household, address_visitor, here
 from webshop.views.forms import Form, all_among
 from webshop.views.refusals import refusal_page
+from webshop.views.whereabouts import started_here
 
 pages = Blueprint("follow_up", __name__)
 
@@ -61,7 +62,7 @@ def by_id(name: str, key: str) -> ResponseReturnValue:
     trial = first_trial_for_id(study, entry.external_id or "")
     if not (trial and trial.finished_at) or study.simulated:
         return refusal_page(study, Refusal.NEEDS_LINK if entry.secret else Refusal.UNKNOWN_ID)
-    blind = not entry.secret and trial.participant.browser_key != session.get("browser")
+    blind = not entry.secret and not started_here(trial.participant)
     if is_answered(follow_up_of(trial), blind=blind):
         return Form().page("household/finished.html", code=study.design.recruiting.follow_up_code)
     if blind and (trial.participant.follow_up_consented_at or study.design.follow_up.next_round):

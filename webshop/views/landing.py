@@ -1,6 +1,6 @@
 """A study's front door: the offer, consent and an optional address."""
 
-from flask import Blueprint, Response, abort, g, redirect, request, session, url_for
+from flask import Blueprint, Response, abort, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from webshop.journey.arrivals import note_arrival
@@ -18,7 +18,14 @@ from webshop.views.current import settings
 from webshop.views.desk.guard import COOKIE as DESK_COOKIE
 from webshop.views.forms import Form, ticked
 from webshop.views.refusals import refusal_page
-from webshop.views.whereabouts import browser_key, key_for_another, onward, own_trial
+from webshop.views.whereabouts import (
+    become,
+    browser_key,
+    enter_by_id,
+    key_for_another,
+    onward,
+    own_trial,
+)
 
 pages = Blueprint("landing", __name__)
 
@@ -70,7 +77,7 @@ def _begin(study: Study, key: str, entry: Entry) -> ResponseReturnValue:
     if form.valid:
         device = device_class(request.user_agent.string)
         trial = enrol(study, key, device, contact, entry, simulated=bool(study.preview_of))
-        _become(key)
+        become(key)
         return onward(trial)
     if request.method == "GET" and session.get("arrived_at") != study.name:
         session["arrived_at"] = study.name
@@ -86,17 +93,10 @@ def _resume(trial: Trial, key: str, entry: Entry) -> ResponseReturnValue:
     form = Form()
     if not form.posted:
         return form.page("household/resume.html")
-    _become(key)
+    become(key)
     if trial.participant.browser_key != key and not move_to_browser(trial, key, entry):
-        session["entered_as"], g.by_id = (trial.participant.study.name, entry.external_id), True
+        enter_by_id(trial.participant.study.name, entry.external_id)
     return onward(trial)
-
-
-def _become(key: str) -> None:
-    if session["browser"] != key or "entered_as" in session or "guest" in session:
-        session["browser"] = key
-        session.pop("entered_as", None)
-        session.pop("guest", None)
 
 
 @pages.post("/next-household/<word:name>")

@@ -8,6 +8,7 @@ from webshop.language import _
 from webshop.models.participants import Participant
 from webshop.views.audience import address_visitor
 from webshop.views.forms import Form
+from webshop.views.whereabouts import enter_as_guest
 
 pages = Blueprint("way_back", __name__)
 
@@ -29,5 +30,5 @@ def find() -> ResponseReturnValue:
 def _plan_url(participant: Participant) -> str:
     if "shared" not in session:
         return url_for("private.plan", token=participant.token)
-    session["guest"] = participant.token  # not in the address, which the history would keep
+    enter_as_guest(participant)
     return url_for("visit.plan", name=participant.study.name)

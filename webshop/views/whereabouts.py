@@ -1,4 +1,9 @@
-"""Which household a browser is, and where it should be."""
+"""Which household a browser is, and where it should be.
+
+Only this module reads or writes the cookie's three answers to the first question. The first that
+fits counts: `guest`, a printed code typed on a shared device; `entered_as`, a participant's id
+alone, which others may know, so that `g.by_id` hides what was said; and `browser`, its own key.
+"""
 
 from hashlib import sha256
 from secrets import token_hex
@@ -9,7 +14,7 @@ from flask.typing import ResponseReturnValue
 
 from webshop.designs.steps import Shop, Step
 from webshop.journey.trials import trial_for_id, trial_for_token, trial_in_browser, trial_of
-from webshop.models.participants import Trial
+from webshop.models.participants import Participant, Trial
 from webshop.models.studies import study_named
 
 
@@ -24,6 +29,25 @@ def browser_key() -> str:
 def key_for_another(external_id: str) -> str:
     """For the next participant at a browser that has one. A double click gives the same key."""
     return sha256(f"{browser_key()} {external_id}".encode()).hexdigest()[:32]
+
+
+def become(key: str) -> None:
+    if session["browser"] != key or "entered_as" in session or "guest" in session:
+        session["browser"] = key
+        session.pop("entered_as", None)
+        session.pop("guest", None)
+
+
+def enter_by_id(study_name: str, external_id: str | None) -> None:
+    session["entered_as"], g.by_id = (study_name, external_id), True
+
+
+def enter_as_guest(participant: Participant) -> None:
+    session["guest"] = participant.token  # not in the address, which the history would keep
+
+
+def started_here(participant: Participant) -> bool:
+    return participant.browser_key == session.get("browser")
 
 
 def own_trial(study_name: str) -> Trial | None:
@@ -60,13 +84,10 @@ def post_url(trial: Trial, page: str, **values: Any) -> str:
 def step_url(trial: Trial, step: Step) -> str:
     anchor = None
     if isinstance(step, Shop):  # the fragment scrolls the list, with or without script
-        anchor = (
-            f"m-{trial.place}"
-            if trial.place and "by_id" not in g
-            else None
-            if trial.lists
-            else "start"
-        )
+        if trial.place and "by_id" not in g:
+            anchor = f"m-{trial.place}"
+        elif not trial.lists:
+            anchor = "start"
     return visit_url(trial, "step", step_name=step.name, _anchor=anchor)
 
 
