@@ -47,15 +47,16 @@ class Form:
         self, prefix: str, problems: Mapping[str, str], options: Mapping[str, T]
     ) -> dict[str, T]:
         """One of `options` for each key of `problems`, from the fields named prefix-key."""
-        for key, problem in problems.items():
-            self.one_of(f"{prefix}-{key}", options, problem)
-        sent = {key: self.values.get(f"{prefix}-{key}", "") for key in problems}
+        sent = {key: self._one(f"{prefix}-{key}", options, problems[key]) for key in problems}
         return {key: options[value] for key, value in sent.items() if value in options}
 
     def one_of(self, field: str, options: Mapping[str, T], problem: str) -> T | None:
+        return options.get(self._one(field, options, problem))
+
+    def _one(self, field: str, options: Container[str], problem: str) -> str:
         sent = self.values.getlist(field)
         self.require(len(sent) == 1 and sent[0] in options, field, problem)
-        return options.get(sent[0]) if sent else None
+        return sent[0] if sent else ""
 
     def text(self, field: str) -> str:
         return self.values.get(field, "").replace("\r\n", "\n").replace("\0", "").strip()
