@@ -6,7 +6,9 @@ from tests.support.desk import researcher
 
 
 def upload(desk, **cells):
-    book = load_workbook(BytesIO(desk.client.get("/desk/measures.xlsx").data))
+    sent = desk.client.get("/desk/measures.xlsx")
+    assert sent.mimetype.endswith("spreadsheetml.sheet")
+    book = load_workbook(BytesIO(sent.data))
     sheet, file = book.active, BytesIO()
     columns = {cell.value: cell.column for cell in sheet[1]}
     for row, (column, value) in enumerate(cells.items(), 2):

@@ -1,7 +1,5 @@
 """Editing a design in a form, and taking it in and out as TOML."""
 
-import mimetypes
-
 from flask import abort, flash, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -74,13 +72,12 @@ def _save(study: Study, form: DesignForm, fingerprint: str) -> bool:
 
 @desk.get("/studies/<word:name>/design.toml")
 def study_toml(name: str) -> ResponseReturnValue:
-    return download(design_toml(study_or_404(name).design), f"{name}.toml", "application/toml")
+    return download(design_toml(study_or_404(name).design), f"{name}.toml")
 
 
 @desk.get("/studies/<word:name>/questionnaires/<word:step_name>.<any(xlsx, csv):form>")
 def questionnaire_file(name: str, step_name: str, form: Form) -> ResponseReturnValue:
     design = study_or_404(name).design
     step = next((each for each in design.questionnaires if each.name == step_name), None)
-    kind = mimetypes.types_map.get(f".{form}", "application/octet-stream")
     content = spreadsheet(step or abort(404), design.languages, form)
-    return download(content, f"{name}-{step_name}.{form}", kind)
+    return download(content, f"{name}-{step_name}.{form}")

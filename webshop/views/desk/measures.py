@@ -1,6 +1,5 @@
 """The catalogue as a spreadsheet, and the scale with its versions."""
 
-import mimetypes
 from typing import Literal
 
 from flask import abort, make_response, request
@@ -45,8 +44,7 @@ def measures() -> ResponseReturnValue:
 
 @desk.get("/measures.<any(xlsx, csv):form>")
 def measures_file(form: Literal["xlsx", "csv"]) -> ResponseReturnValue:
-    kind = mimetypes.types_map.get(f".{form}", "application/octet-stream")
-    return download(catalogue.spreadsheet(form), f"measures.{form}", kind)
+    return download(catalogue.spreadsheet(form), f"measures.{form}")
 
 
 @desk.route("/scale", methods=["GET", "POST"])

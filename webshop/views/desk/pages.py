@@ -15,6 +15,13 @@ from webshop.models.studies import Study, study_named
 from webshop.views.audience import here
 
 Action = Callable[[], object]
+# Python's own table lacks some of these, or takes them from the machine.
+MEDIA_TYPES = {
+    ".csv": "text/csv",
+    ".json": "application/json",
+    ".toml": "application/toml",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
 
 
 def act(actions: Mapping[str, tuple[Action, str]]) -> None:
@@ -68,9 +75,9 @@ def uploaded(field: str = "file") -> Iterator[Path]:
         yield path
 
 
-def download(content: str | bytes, name: str, mimetype: str) -> Response:
+def download(content: str | bytes, name: str) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(content, mimetype=mimetype, headers=headers)
+    return Response(content, mimetype=MEDIA_TYPES[Path(name).suffix], headers=headers)
 
 
 def standalone(html: str) -> Response:

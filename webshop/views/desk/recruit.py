@@ -34,7 +34,7 @@ def study_recruit(name: str) -> ResponseReturnValue:
 
     def links_file() -> Response:
         return download(
-            csv_text(invitations.personal_links(study, settings())), f"{name}-links.csv", "text/csv"
+            csv_text(invitations.personal_links(study, settings())), f"{name}-links.csv"
         )
 
     study = study_or_404(name)

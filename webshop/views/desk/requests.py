@@ -18,7 +18,7 @@ def requests_page() -> ResponseReturnValue:
 
     def data() -> ResponseReturnValue:
         content = requests.hand_over_data(typed("who"))
-        return download(content, "participant-data.json", "application/json")
+        return download(content, "participant-data.json")
 
     def erase() -> None:
         if request.form.get("sure") != "yes":
