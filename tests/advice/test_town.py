@@ -53,6 +53,12 @@ def test_a_large_logo_is_made_small(site, tmp_path):
     assert "sandbox" in reply.headers["Content-Security-Policy"]
 
 
+def test_a_damaged_logo_is_refused_in_plain_words(local_site, tmp_path):
+    Image.new("RGB", (9, 3)).save(logo := tmp_path / "logo.png")
+    logo.write_bytes(logo.read_bytes().replace(b"\rIHDR", b"\x05IHDR"))  # a wrong length
+    assert "not a PNG" in local_site.run(*SET, "--logo", logo, succeeds=False)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -65,7 +65,7 @@ def _read_logo(path: Path) -> Logo:
     try:
         with Image.open(BytesIO(content), formats=("PNG", "JPEG", "WEBP", "GIF")) as original:
             image = ImageOps.exif_transpose(original).convert("RGBA")
-    except (OSError, Image.DecompressionBombError):
+    except Exception:  # for a damaged file, Pillow also raises SyntaxError, IndexError and more
         raise UserError(f"{path.name} is not a PNG, JPEG, WebP, GIF or SVG image.") from None
     image.thumbnail(LOGO_PIXELS)
     image.save(small, "WEBP", quality=85)
