@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from threading import Event, Thread
@@ -12,6 +13,7 @@ from threading import Event, Thread
 import msgspec
 from flask import Flask, g
 from sqlalchemy import select, update
+from sqlalchemy.exc import OperationalError
 
 from webshop.errors import UserError
 from webshop.jobs.tasks import Task
@@ -69,11 +71,12 @@ def start_job(task: Task, settings: Settings, given: bytes = b"") -> Job:
 def delete_old_results(settings: Settings) -> None:
     """An export is a copy of the data, so it does not lie about."""
     for path in (settings.instance / RESULTS).glob("*"):
-        if now().timestamp() - path.stat().st_mtime > RESULTS_KEPT.total_seconds():
-            if path.is_dir():  # of an export that was killed
-                shutil.rmtree(path, ignore_errors=True)
-            else:
-                path.unlink(missing_ok=True)
+        with suppress(FileNotFoundError):  # another worker was first
+            if now().timestamp() - path.stat().st_mtime > RESULTS_KEPT.total_seconds():
+                if path.is_dir():  # of an export that was killed
+                    shutil.rmtree(path, ignore_errors=True)
+                else:
+                    path.unlink()
 
 
 def run_job(app: Flask, job_id: int) -> None:
@@ -89,7 +92,8 @@ def run_job(app: Flask, job_id: int) -> None:
 
     def beat() -> None:
         while not finished.wait(HEARTBEAT_SECONDS):
-            write(**state)
+            with suppress(OperationalError):  # a busy database must not end the heartbeat
+                write(**state)
 
     Thread(target=beat, daemon=True).start()
     try:
