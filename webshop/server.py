@@ -91,7 +91,7 @@ def _start_worker(settings: Settings) -> Flask:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     app = create_app(settings)
     gc.freeze()  # what was imported stays, so no request should wait while it is searched
-    gc.set_threshold(20_000)  # a request makes more objects than the default of 700
+    gc.set_threshold(20_000)  # or every request would set off a collection
     start_scheduler(app, settings)
     Thread(target=_exit_with_parent, daemon=True).start()
     return app
@@ -111,9 +111,10 @@ def _free_address(host: str, port: int) -> str:
         with socket.create_server((host, port), family=family) as probe:
             return str(probe.getsockname()[0])
     except OSError as error:
+        code = error.errno or 0  # the resolver's are negative
+        reason = "there is no such host" if code < 0 else os.strerror(code)
         raise UserError(
-            f"Cannot listen on {host}, port {port}: {os.strerror(error.errno or 0)}. "
-            "Choose another with --port or --host."
+            f"Cannot listen on {host}, port {port}: {reason}. Choose another with --port or --host."
         ) from None
 
 

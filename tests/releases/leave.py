@@ -19,11 +19,13 @@ from PIL import Image
 
 from tests.support.advice import TENANT, advised
 from tests.support.desk import link_in, links, opened, researcher
+from tests.support.preferences import subjects, through_intake
 from tests.support.programs import PROJECT
 from tests.support.site import Site, days_later
 from tests.support.smtp import Mailbox, main_link
 from webshop.settings import Settings
 
+LEARNING = ("together", "segments", "mood")
 PANEL = {"via": "panel", "id_parameter": "PID", "completion_code": "DONE42"}
 
 
@@ -82,6 +84,17 @@ def today(site, mailbox):
     }
 
 
+def with_learnt_models(site):
+    """A household halfway, so that what it said, its list and a trained version are all stored."""
+    for name in LEARNING:
+        opened(site, name, name)
+    through_intake(site.visitor().consent(study="together").answer().answer("4")).submit()
+    browsing = site.visitor().consent(study="segments").answer().answer("2")
+    browsing.submit({"interesting": subjects(browsing)[:3]})
+    feeling = {"valence": "4", "arousal": "2", "on_screen_ms": "2500"}
+    site.visitor().consent(study="mood").answer().submit(feeling).submit(feeling)
+
+
 def export(site, study):
     return {name: rows for name, rows in site.export(study).items() if name != "codebook"}
 
@@ -93,10 +106,12 @@ def leave(folder, mailbox):
     with days_later(-1):
         answer_follow_ups(site, mailbox)
     known = today(site, mailbox) | {"made_at": datetime.now(UTC).isoformat()}
+    with_learnt_models(site)
     with closing(sqlite3.connect(site.settings.instance / "wattnext.sqlite")) as database:
         dump = "\n".join(database.iterdump())
     known["export"] = export(site, "tailoring")
-    known["other_exports"] = {name: export(site, name) for name in ("advice", "panel", "invited")}
+    others = ("advice", "panel", "invited", *LEARNING)
+    known["other_exports"] = {name: export(site, name) for name in others}
     version = tomllib.loads((PROJECT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
     for kind, text in (("sql", dump), ("json", json.dumps(known))):
         path = Path(__file__).with_name(f"{version}.{kind}.gz")

@@ -16,7 +16,7 @@ from webshop.models.records import Barrier, FollowUp, Mark, Report, Status
 
 
 @dataclass(frozen=True)
-class Account:
+class Reported:
     """`statuses` has every chosen measure, and any other that was done since.
 
     If it is `blind`, the household saw all measures and not its plan, and has only those it did.
@@ -58,7 +58,7 @@ def is_answered(follow_up: FollowUp | None, *, blind: bool) -> bool:
     return bool(follow_up and follow_up.answered_at and (blind or not follow_up.blind))
 
 
-def answer_follow_up(trial: Trial, account: Account) -> None:
+def answer_follow_up(trial: Trial, account: Reported) -> None:
     with changing(trial):
         follow_up = follow_up_of(trial) or FollowUp(trial=trial)  # one by id had no mail
         if is_answered(follow_up, blind=account.blind):

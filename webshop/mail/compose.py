@@ -33,6 +33,7 @@ class _Headers(HeaderRegistry):
 
 # Folded at 78 characters, a long List-Unsubscribe header would be garbled.
 POLICY = SMTP.clone(max_line_length=998, cte_type="7bit", header_factory=_Headers())
+BODY = POLICY.clone(max_line_length=76)  # the most for an encoded line (RFC 2045)
 
 
 def compose(mail: Mail, recipient: str, settings: Settings) -> EmailMessage:
@@ -82,6 +83,8 @@ def _compose(mail: Mail, recipient: str, settings: Settings) -> EmailMessage:
     message["List-Unsubscribe"] = f"<{stop_link}>"
     message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     template = "mail/follow_up" if mail.follow_up else f"mail/{kind}"
+    message.policy = BODY
     message.set_content(render_template(f"{template}.txt", **context))
     message.add_alternative(render_template(f"{template}.html", **context), subtype="html")
+    message.policy = POLICY
     return message

@@ -17,7 +17,7 @@ from webshop.journey.come_back import come_back
 from webshop.journey.describe_home import describe_home
 from webshop.journey.enrol import enrol
 from webshop.journey.events import Batch
-from webshop.journey.follow_up import Account, answer_follow_up
+from webshop.journey.follow_up import Reported, answer_follow_up
 from webshop.journey.preferences import judge
 from webshop.journey.questionnaire import answer_questionnaire
 from webshop.journey.steps import read_information
@@ -124,7 +124,7 @@ class StoredVisit:
         with transaction():
             db.session.execute(mail.values(sent_at=now()))
 
-    def answer_follow_up(self, account: Account) -> None:
+    def answer_follow_up(self, account: Reported) -> None:
         answer_follow_up(self._first, account)
 
     def _to_next_arm(self) -> None:

@@ -24,7 +24,7 @@ from webshop.journey.assign import give_arm
 from webshop.journey.browse import sort_event
 from webshop.journey.entry import MOST_MEMBERS
 from webshop.journey.events import Batch
-from webshop.journey.follow_up import Account
+from webshop.journey.follow_up import Reported
 from webshop.journey.lists import add_batch, sort_list
 from webshop.journey.pages import open_page
 from webshop.journey.questionnaire import raise_flags
@@ -149,7 +149,7 @@ class _UnstoredVisit:
             follow_up_consented_at=start if came.contact and came.contact.follow_up else None,
         )
         self._now: datetime = start
-        self._given, self._account = Answers(), Account({})
+        self._given, self._account = Answers(), Reported({})
         self._mail: SimpleNamespace | None = None
         self._follow_up: SimpleNamespace | None = None
         self._trials = [_Trial(self._participant, design, stock, stock.catalogue.reference_home)]
@@ -249,7 +249,7 @@ class _UnstoredVisit:
     def mail_follow_up(self) -> None:
         self._mail = SimpleNamespace(sent_at=self._now)
 
-    def answer_follow_up(self, account: Account) -> None:
+    def answer_follow_up(self, account: Reported) -> None:
         self._account = account
         self._follow_up = SimpleNamespace(answered_at=self._now, blind=False, other_text="")
 

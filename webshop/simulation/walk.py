@@ -20,7 +20,7 @@ from webshop.designs.steps import (
 from webshop.journey.contact import Contact
 from webshop.journey.entry import Entry
 from webshop.journey.events import Batch, ScriptEvent
-from webshop.journey.follow_up import Account
+from webshop.journey.follow_up import Reported
 from webshop.journey.pages import open_page
 from webshop.models.judgements import Reply
 from webshop.models.participants import Trial
@@ -67,7 +67,7 @@ class Visit(Protocol):
     ) -> None: ...
     def read(self, step: Information) -> None: ...
     def mail_follow_up(self) -> None: ...
-    def answer_follow_up(self, account: Account) -> None: ...
+    def answer_follow_up(self, account: Reported) -> None: ...
 
 
 def arrival(design: Design, person: Respondent) -> Arrival:
@@ -217,4 +217,4 @@ def _follow_up(visit: Visit, person: Respondent, plans: Plans) -> None:
     statuses = {m: Status.DONE if done[m] else Status(person.pick(list(NOT_DONE))) for m in done}
     asked = [measure for measure in done if design.follow_up.ask_barriers and not done[measure]]
     barriers = {measure: Barrier(person.pick(list(Barrier))) for measure in asked}
-    visit.answer_follow_up(Account(statuses, barriers))
+    visit.answer_follow_up(Reported(statuses, barriers))

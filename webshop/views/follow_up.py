@@ -9,7 +9,7 @@ from webshop.designs.questionnaires import MAX_TEXT
 from webshop.journey.contact import can_ask_follow_up
 from webshop.journey.entry import Refusal, identify, link_key
 from webshop.journey.follow_up import (
-    Account,
+    Reported,
     answer_follow_up,
     follow_up_for_token,
     follow_up_of,
@@ -89,7 +89,7 @@ def _survey(trial: Trial, *, blind: bool) -> ResponseReturnValue:
     text = form.free_text("other_text")
     if form.valid:
         statuses |= dict.fromkeys(also_done, Status.DONE)
-        answer_follow_up(trial, Account(statuses, barriers, text, blind))
+        answer_follow_up(trial, Reported(statuses, barriers, text, blind))
         return redirect(here(), 303)
     ticked = {measure for measure, row in choices(trial).items() if row.ticked_off_at}
     return form.page(
