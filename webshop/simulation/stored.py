@@ -17,7 +17,7 @@ from webshop.journey.come_back import come_back
 from webshop.journey.describe_home import describe_home
 from webshop.journey.enrol import enrol
 from webshop.journey.events import Batch
-from webshop.journey.follow_up import Account, answer_follow_up
+from webshop.journey.follow_up import Reported, answer_follow_up
 from webshop.journey.preferences import judge
 from webshop.journey.questionnaire import answer_questionnaire
 from webshop.journey.steps import read_information
@@ -29,9 +29,11 @@ from webshop.models.outbox import Mail, MailKind
 from webshop.models.participants import Trial
 from webshop.models.plans import Answers, current_profile
 from webshop.models.records import Mark
+from webshop.models.spaces import current_space_id, stock
 from webshop.models.studies import Study
 from webshop.recommenders.listing import Profile
-from webshop.simulation.respondent import Respondent
+from webshop.simulation.assumptions import Assumptions
+from webshop.simulation.respondent import Population, Respondent
 from webshop.simulation.walk import arrival
 
 
@@ -43,6 +45,12 @@ def own_clocks() -> Iterator[None]:
         yield
     finally:
         simulated_time.reset(before)
+
+
+def population_of(study: Study, assumptions: Assumptions) -> Population:
+    return Population(
+        study.design, stock(study.current_scale_id(), current_space_id(study)), assumptions
+    )
 
 
 class StoredVisit:
@@ -116,7 +124,7 @@ class StoredVisit:
         with transaction():
             db.session.execute(mail.values(sent_at=now()))
 
-    def answer_follow_up(self, account: Account) -> None:
+    def answer_follow_up(self, account: Reported) -> None:
         answer_follow_up(self._first, account)
 
     def _to_next_arm(self) -> None:

@@ -1,6 +1,6 @@
 """The follow-up survey: by the link in its mail, or by a participant's id."""
 
-from flask import Blueprint, abort, redirect, request, session
+from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
 
 from webshop import labels
@@ -9,7 +9,7 @@ from webshop.designs.questionnaires import MAX_TEXT
 from webshop.journey.contact import can_ask_follow_up
 from webshop.journey.entry import Refusal, identify, link_key
 from webshop.journey.follow_up import (
-    Account,
+    Reported,
     answer_follow_up,
     follow_up_for_token,
     follow_up_of,
@@ -33,6 +33,7 @@ from webshop.models.studies import study_named
 from webshop.views.audience import address_household, address_visitor, here
 from webshop.views.forms import Form, all_among
 from webshop.views.refusals import refusal_page
+from webshop.views.whereabouts import started_here
 
 pages = Blueprint("follow_up", __name__)
 
@@ -61,7 +62,7 @@ def by_id(name: str, key: str) -> ResponseReturnValue:
     trial = first_trial_for_id(study, entry.external_id or "")
     if not (trial and trial.finished_at) or study.simulated:
         return refusal_page(study, Refusal.NEEDS_LINK if entry.secret else Refusal.UNKNOWN_ID)
-    blind = not entry.secret and trial.participant.browser_key != session.get("browser")
+    blind = not entry.secret and not started_here(trial.participant)
     if is_answered(follow_up_of(trial), blind=blind):
         return Form().page("household/finished.html", code=study.design.recruiting.follow_up_code)
     if blind and (trial.participant.follow_up_consented_at or study.design.follow_up.next_round):
@@ -88,7 +89,7 @@ def _survey(trial: Trial, *, blind: bool) -> ResponseReturnValue:
     text = form.free_text("other_text")
     if form.valid:
         statuses |= dict.fromkeys(also_done, Status.DONE)
-        answer_follow_up(trial, Account(statuses, barriers, text, blind))
+        answer_follow_up(trial, Reported(statuses, barriers, text, blind))
         return redirect(here(), 303)
     ticked = {measure for measure, row in choices(trial).items() if row.ticked_off_at}
     return form.page(
