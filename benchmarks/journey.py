@@ -22,7 +22,7 @@ from pathlib import Path
 import psutil
 import requests
 
-from benchmarks.desk import SIMULATED, multiply
+from benchmarks.timing import SIMULATED, multiply
 from benchmarks.walker import walk
 
 OTREE_PROJECT = Path(__file__).resolve().parents[2] / "shared/tools/otree"

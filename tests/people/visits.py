@@ -36,7 +36,7 @@ def create(site, name, *rankers, opened=True, statement="I like to tinker.", **s
             {"kind": "shop"},
         ]
         design["arms"] = [{"name": ranker, "ranker": ranker} for ranker in rankers]
-        design["consent"]["statement"] = "I agree, also to questions on my personality."
+        design["consent"]["statement"] = "I agree, also to questions on my personality and mood."
         design["languages"], design["analysis"] = ["en"], {}
 
     path = design_file(site, name, edit=edit, **sections)
