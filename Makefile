@@ -2,17 +2,23 @@ PYTHON ?= python3
 BIN := .venv/bin
 PORT ?= 8000
 AXE := .venv/node_modules/axe-core/axe.min.js
+# Each worker has one core, on which a second thread would only spin.
+PYTEST := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest
 
-.PHONY: run test test-slow lint translations
+.PHONY: run test test-slow compiled lint translations
 
 run: .venv/.run
 	@$(BIN)/wattnext serve --port $(PORT)
 
-test: .venv/.dev $(AXE)
-	$(BIN)/pytest -n 2
+test: .venv/.dev $(AXE) compiled
+	$(PYTEST) -n 2 --dist worksteal
 
 test-slow: .venv/.dev
 	$(BIN)/pytest -m slow
+
+# For the servers and jobs that tests start, also where Python is told to keep no bytecode.
+compiled: .venv/.dev
+	@$(BIN)/python -m compileall -q webshop rasch
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -1,28 +1,39 @@
+import gc
 import importlib.util
 import sys
-from uuid import uuid4
 
-import psycopg
 import pytest
-from flask import Flask
 from hypothesis import settings as hypothesis_settings
-from jinja2 import FileSystemBytecodeCache
+from sqlalchemy import make_url
 
-from tests.support.programs import postgresql_server, shared
+from tests.support import once
+from tests.support.programs import new_database, postgresql_server, shared
 from tests.support.site import Site
 from tests.support.smtp import Mailbox
+from webshop.models import migrations
+from webshop.models.database import own_connection
 from webshop.settings import Settings
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
 
+def pytest_collection_finish():
+    """As the server does: searching all that is imported for garbage took a seventh of the time."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 5, 5)
+
+
 @pytest.fixture(scope="session", autouse=True)
-def templates_compiled_once(tmp_path_factory):
+def done_once():
     """Every test, and every command in it, makes an app of its own."""
-    cache = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Flask, "jinja_options", {"bytecode_cache": cache})
+        once.compile_templates(patch)
+        once.compile_routes(patch)
+        once.compile_statements()
+        once.migrate_sqlite(patch)
+        once.hash_cheaply(patch)
         yield
 
 
@@ -30,6 +41,15 @@ def templates_compiled_once(tmp_path_factory):
 def postgresql():
     with postgresql_server() as url:
         yield url
+
+
+@pytest.fixture(scope="session")
+def migrated_template(postgresql):
+    """The tables alone, so that each copy has a first start, a secret and seeds of its own."""
+    with new_database(postgresql) as url:
+        with own_connection(make_url(url).set(drivername="postgresql+psycopg")) as connection:
+            migrations.upgrade(connection)
+        yield make_url(url).database
 
 
 @pytest.fixture
@@ -53,11 +73,10 @@ def site(request, local_site, mailbox):
     if request.param == "sqlite":
         yield mailing
         return
-    server, name = request.getfixturevalue("postgresql"), f"test_{uuid4().hex}"
-    with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-        yield mailing.with_settings(database_url=f"{server}/{name}")
-        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    starts_empty = request.path.parent.name in ("releases", "storage", "slow")
+    template = "template0" if starts_empty else request.getfixturevalue("migrated_template")
+    with new_database(request.getfixturevalue("postgresql"), template) as url:
+        yield mailing.with_settings(database_url=url)
 
 
 @pytest.fixture(scope="session")

@@ -3,12 +3,26 @@ from playwright.sync_api import sync_playwright
 
 from tests.support.programs import program
 
+# Each window would load Chromium's own address bar, as web pages, for twice a test page's cost.
+OWN_PAGES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI"
+# The option replaces Playwright's own. These of its list keep Chromium steady and off the network.
+AS_PLAYWRIGHT = (
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,"
+    "HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,PaintHolding,OptimizationHints,"
+    "ThirdPartyStoragePartitioning,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch"
+)
+OPTIONS = [
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    f"--disable-features={OWN_PAGES},SpareRendererForSitePerProcess,{AS_PLAYWRIGHT}",
+]
+
 
 @pytest.fixture(scope="module")
 def browser():
     chromium = program("Chromium", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=OPTIONS)
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from typing import get_args
 
 import pytest
 from lucide.jinja import lucide
+from scipy.integrate import fixed_quad
 from scipy.optimize import brentq
 from scipy.special import expit
 from scipy.stats import norm
@@ -89,7 +90,7 @@ def test_every_end_use_has_a_known_carrier_and_a_basis():
 @every_measure
 def test_difficulty_follows_from_the_adoption_rate(measure):
     def excess(difficulty):
-        share = norm.expect(lambda ability: expit(ability - difficulty), lb=-8, ub=8)
+        share, _ = fixed_quad(lambda x: norm.pdf(x) * expit(x - difficulty), -8, 8, n=100)
         return share - measure.adoption_percent / 100
 
     assert measure.difficulty == pytest.approx(brentq(excess, -8, 8, xtol=1e-3), abs=0.02)

@@ -1,8 +1,6 @@
-from uuid import uuid4
-
-import psycopg
 import pytest
 
+from tests.support.programs import new_database
 from tests.support.site import Site
 from tests.support.storage import stop
 from webshop.settings import Settings
@@ -26,8 +24,5 @@ def other_kind(site, tmp_path, postgresql):
     if site.settings.database_url:
         yield other
         return
-    name = f"test_{uuid4().hex}"
-    with psycopg.connect(f"{postgresql}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-        yield other.with_settings(database_url=f"{postgresql}/{name}")
-        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    with new_database(postgresql) as url:
+        yield other.with_settings(database_url=url)

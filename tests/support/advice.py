@@ -2,6 +2,7 @@
 
 from tests.support.site import days_later
 from tests.support.smtp import main_link
+from tests.support.visitor import of_class
 
 OWNER = {
     "home-tenure": "own",
@@ -20,7 +21,7 @@ def at_home(site, email="", study="advice", **environ):
 
 
 def asked(visitor):
-    return visitor.page.select_one("[name=measure]")["value"]
+    return visitor.strings("//*[@name='measure']/@value")[0]
 
 
 def answer_all(visitor, reply="no"):
@@ -35,11 +36,12 @@ def advised(site, home=OWNER, reply="no", email="", study="advice", **environ):
 
 
 def top(visitor):
-    return [link.removeprefix("#m-") for link in visitor.values(".top a", "href")]
+    return [link.removeprefix("#m-") for link in visitor.strings(f"{of_class('top')}//a/@href")]
 
 
 def press(visitor, what, **fields):
-    return visitor.submit({"press": what, "add": visitor.values("[name=add][checked]")} | fields)
+    added = visitor.strings("//*[@name='add'][@checked]/@value")
+    return visitor.submit({"press": what, "add": added} | fields)
 
 
 def follow_up(site, mailbox, days=29):

@@ -1,6 +1,7 @@
 """Walking through an arm's intake, without script."""
 
 from tests.support.desk import opened
+from tests.support.visitor import of_class
 from webshop.recommenders.attributes import ATTRIBUTES
 
 
@@ -24,7 +25,7 @@ def weights(**given):
 
 
 def subjects(visitor):
-    return visitor.page.select_one("[name=page]")["value"].split()[1:]
+    return visitor.strings("//*[@name='page']/@value")[0].split()[1:]
 
 
 def rate(visitor, rating="4", **fields):
@@ -36,6 +37,6 @@ def pick_first(visitor, **fields):
 
 
 def through_intake(visitor):
-    while visitor.page.select(".intake"):
-        pick_first(visitor) if visitor.page.select(".choosing") else rate(visitor)
+    while visitor.tree.xpath(of_class("intake")):
+        pick_first(visitor) if visitor.tree.xpath(of_class("choosing")) else rate(visitor)
     return visitor

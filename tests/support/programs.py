@@ -8,7 +8,9 @@ import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
+import psycopg
 import pytest
 
 PROJECT = Path(__file__).parents[2]
@@ -65,9 +67,18 @@ def postgresql_server():
 
         port, pg_ctl = free_port(), initdb.with_name("pg_ctl")
         run(initdb, "-D", "data", "-U", "test", "-A", "trust", "-E", "UTF8", "--locale=C", "-N")
-        options = f"-p {port} -k {folder} -h 127.0.0.1 -c fsync=off"
+        options = f"-p {port} -k {folder} -h 127.0.0.1 -c fsync=off -c autovacuum=off -c jit=off"
         run(pg_ctl, "-D", "data", "-l", "log", "-o", options, "-w", "start")
         try:
             yield f"postgresql://test@127.0.0.1:{port}"
         finally:
             run(pg_ctl, "-D", "data", "-m", "immediate", "stop")
+
+
+@contextmanager
+def new_database(server, template="template0"):
+    name = f"test_{uuid4().hex}"
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        yield f"{server}/{name}"
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")

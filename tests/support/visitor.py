@@ -1,12 +1,18 @@
 """A household without JavaScript. It checks the HTML of every page that it gets."""
 
 import json
+from functools import cached_property
 from urllib.parse import urljoin, urlsplit
 
 import html5lib
 from bs4 import BeautifulSoup
+from lxml import etree
 
 _parsed_strictly = set()
+
+
+def of_class(name):
+    return f"//*[@class][contains(concat(' ', normalize-space(@class), ' '), ' {name} ')]"
 
 
 class Visitor:
@@ -19,17 +25,23 @@ class Visitor:
         self.url = url
         if self.response.location:
             return self.open(self.response.location)
-        self.page = BeautifulSoup(self.response.text, "lxml")
+        vars(self).pop("page", None)
+        self.tree = etree.HTML(self.response.text)
         self._check_page()
         return self
 
+    @cached_property
+    def page(self):
+        """A shop takes longer to parse this way than to serve, so common steps use `tree`."""
+        return BeautifulSoup(self.response.text, "lxml")
+
     def _check_page(self):
-        assert len(self.page("h1")) == 1
-        ids = [element["id"] for element in self.page.select("[id]")]
+        assert len(self.tree.xpath("//h1")) == 1
+        ids = self.tree.xpath("//@id")
         assert len(ids) == len(set(ids))
-        for link in self.page.select("a[href^='#']"):
-            assert link["href"][1:] in ids
-        kind = (self.page.title.text, self.response.status_code)
+        for link in self.tree.xpath("//a/@href[starts-with(., '#')]"):
+            assert link[1:] in ids
+        kind = (self.tree.find(".//title").text, self.response.status_code)
         if kind not in _parsed_strictly:  # slow, so once for each kind of page
             html5lib.HTMLParser(strict=True).parse(self.response.text)
             _parsed_strictly.add(kind)
@@ -50,13 +62,21 @@ class Visitor:
     def problems(self):
         return [link.text for link in self.page.select(".problems a")]
 
+    def strings(self, xpath):
+        return self.tree.xpath(xpath, smart_strings=False)
+
     def values(self, selector, attribute="value"):
         return [element[attribute] for element in self.page.select(selector)]
 
     def form(self, fields=(), selector="form"):
         """The page's form as (action, data), to send now or later."""
-        form = self.page.select_one(selector)
-        hidden = {box["name"]: box["value"] for box in form.select("input[type=hidden]")}
+        if selector == "form":
+            form = self.tree.find(".//form")
+            boxes = [box.attrib for box in form.iterfind(".//input[@type='hidden']")]
+        else:
+            form = self.page.select_one(selector)
+            boxes = form.select("input[type=hidden]")
+        hidden = {box["name"]: box["value"] for box in boxes}
         return form.get("action", self.url), hidden | dict(fields)
 
     def send(self, form):
@@ -75,7 +95,7 @@ class Visitor:
 
     @property
     def radio_names(self):
-        return list(dict.fromkeys(self.values("input[type=radio]", "name")))
+        return list(dict.fromkeys(self.strings("//input[@type='radio']/@name")))
 
     def every_radio(self, values):
         names = self.radio_names
@@ -83,11 +103,11 @@ class Visitor:
 
     @property
     def offered(self):
-        return self.values("[data-measure]", "data-measure")
+        return self.strings("//@data-measure")
 
     @property
     def highlighted(self):
-        return self.values(".highlighted", "data-measure")
+        return self.strings(f"{of_class('highlighted')}/@data-measure")
 
     def consent(self, email="", follow_up=None, study="tailoring"):
         wanted = bool(email) if follow_up is None else follow_up
