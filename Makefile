@@ -13,8 +13,9 @@ run: .venv/.run
 test: .venv/.dev $(AXE) compiled
 	$(PYTEST) -n 2 --dist worksteal
 
-test-slow: .venv/.dev
-	$(BIN)/pytest -m slow
+test-slow: .venv/.dev compiled
+	$(PYTEST) -m 'slow and not alone' -n 2 --dist worksteal
+	$(PYTEST) -m alone
 
 # For the servers and jobs that tests start, also where Python is told to keep no bytecode.
 compiled: .venv/.dev

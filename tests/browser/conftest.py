@@ -1,10 +1,14 @@
+from functools import partial
+
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.support.forked import Forked
 from tests.support.programs import program
 
 # Each window would load Chromium's own address bar, as web pages, for twice a test page's cost.
 OWN_PAGES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI"
+NEW_RENDERERS = "SpareRendererForSitePerProcess,RenderDocument,ProactivelySwapBrowsingInstance"
 # The option replaces Playwright's own. These of its list keep Chromium steady and off the network.
 AS_PLAYWRIGHT = (
     "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,"
@@ -14,7 +18,8 @@ AS_PLAYWRIGHT = (
 OPTIONS = [
     "--disable-gpu",
     "--disable-software-rasterizer",
-    f"--disable-features={OWN_PAGES},SpareRendererForSitePerProcess,{AS_PLAYWRIGHT}",
+    "--disable-site-isolation-trials",
+    f"--disable-features={OWN_PAGES},{NEW_RENDERERS},{AS_PLAYWRIGHT}",
 ]
 
 
@@ -25,10 +30,15 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=OPTIONS)
 
 
+@pytest.fixture(scope="session")
+def forked(tmp_path_factory):
+    return partial(Forked, templates=tmp_path_factory.mktemp("templates"))
+
+
 @pytest.fixture
-def live(local_site, mailbox):
+def live(local_site, mailbox, forked):
     site = local_site.with_settings(smtp_url=mailbox.url)
-    with site.serve() as server:
+    with site.serve(start=forked) as server:
         site.url, site.log = server.url, server.log
         yield site
 

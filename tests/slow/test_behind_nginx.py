@@ -16,7 +16,7 @@ from tests.support.programs import free_port, wait_for
 from tests.support.site import days_later
 from tests.support.smtp import body, main_link
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.alone]
 
 PREFIX = "/energy"
 

@@ -12,7 +12,7 @@ from tests.support.programs import is_listening, wait_for
 from tests.support.site import days_later
 from tests.support.smtp import main_link
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.alone]
 
 
 @pytest.mark.parametrize("workers", ["1", "3"])

@@ -17,7 +17,7 @@ from tests.support.crowd import Household, PatientHousehold, assert_all_stored
 from tests.support.programs import free_port, is_listening, wait_for
 from tests.support.site import WATTNEXT, days_later
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.alone]
 
 
 def assert_intact(site):

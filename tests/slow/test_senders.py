@@ -16,7 +16,7 @@ from webshop.journey.enrol import enrol
 from webshop.journey.entry import Entry
 from webshop.models.studies import study_named
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.alone]
 
 MAILS = 1000
 EVERYONE = {f"h{number}@example.org" for number in range(MAILS)}

@@ -15,7 +15,9 @@ def _source():
 
 def violations(page):
     page.evaluate(_source())
-    found = page.evaluate("(tags) => axe.run({runOnly: tags, iframes: false})", WCAG)
+    # Every rule runs on every element; only the faults are described, which takes the longest.
+    options = {"runOnly": WCAG, "iframes": False, "resultTypes": ["violations"]}
+    found = page.evaluate("(options) => axe.run(options)", options)
     assert found["passes"]
     faults = [(page.url, v["id"], v["nodes"][0]["html"][:150]) for v in found["violations"]]
     if page.evaluate("document.documentElement.scrollWidth > innerWidth"):

@@ -64,11 +64,19 @@ class Site:
         return row
 
     @contextmanager
-    def serve(self, *options, command=WATTNEXT, port=None, subcommand="serve", **popen):
+    def serve(
+        self,
+        *options,
+        command=WATTNEXT,
+        port=None,
+        subcommand="serve",
+        start=subprocess.Popen,
+        **popen,
+    ):
         port = port or free_port()
         log = self.settings.instance.parent / f"serve-{port}.log"
         with log.open("w") as output:
-            server = subprocess.Popen(
+            server = start(
                 [command, subcommand, "--port", str(port), *options],
                 env=os.environ | self.environment,
                 cwd=log.parent,
