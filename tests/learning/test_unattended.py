@@ -13,7 +13,7 @@ from tests.support.site import days_later
 from webshop.designs import BUILTIN
 from webshop.jobs import learning
 from webshop.jobs.scheduler import start_scheduler
-from webshop.models.database import db, now, transaction
+from webshop.models.database import db, insert_row, now, transaction
 from webshop.models.participants import Household, Participant, Trial
 from webshop.models.records import Answer, Event, FollowUp
 from webshop.models.studies import all_studies, study_named
@@ -53,7 +53,7 @@ def arrive(site, table, study="learning", seconds=60, simulated=False):
             Trial(
                 participant=Participant(
                     study=joined,
-                    household=Household(),
+                    household_id=insert_row(Household),
                     number=number,
                     browser_key=uuid4().hex,
                     simulated=simulated,
