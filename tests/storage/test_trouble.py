@@ -127,4 +127,5 @@ def test_a_database_that_is_down_gives_the_same_page(site, caplog, postgresql):
 def test_a_bug_is_not_blamed_on_the_disk(site, caplog):
     visitor = site.visitor().consent()
     execute(site, "DROP TABLE answer")
-    assert visitor.answer().status == 500 and caplog.records[0].exc_info
+    assert visitor.answer().status == 500
+    assert next(each for each in caplog.records if each.name == "webshop").exc_info
