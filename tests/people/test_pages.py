@@ -153,13 +153,13 @@ def test_members_get_one_arm_and_one_list_and_see_nothing_of_each_other(site):
     ann = through_intake(start(site, "together").answer("5"))
     link = invitation(ann)
     bob, cas = join(site, link), join(site, link)
-    bob_does = bob.radio_names
+    bob_does = {name.removeprefix("answer-") for name in bob.radio_names}
     through_intake(bob.answer("yes").answer("1"))
     assert "2 of 3 ready" in ann.open(ann.url).text
     shown = ann.submit().offered
     assert "answers counted" in bob.open(bob.url).text and bob.submit().offered == shown
     assert len(shown) == 10 and not ann.page.select(".skipped")
-    assert not [measure for measure in shown if any(each.endswith(measure) for each in bob_does)]
+    assert bob_does.isdisjoint(shown)
     ann.finish(shown[0])
     assert not bob.open(bob.url).page.select("[checked]")
     assert "did not count" in ready(cas).text and cas.submit().offered == shown

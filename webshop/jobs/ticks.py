@@ -31,10 +31,17 @@ def start_ticking(chores: Mapping[Callable[[], None], timedelta]) -> BackgroundS
     for chore, interval in chores.items():
         scheduler.add_job(chore, Every(interval), misfire_grace_time=None)
     # A long chore makes it skip ticks, which is as intended.
-    logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
+    log = logging.getLogger("apscheduler.scheduler")
+    log.setLevel(logging.ERROR)
+    log.addFilter(_is_no_tick_during_shutdown)
     scheduler.start()
     Thread(target=_follow_the_clock, args=(scheduler,), daemon=True).start()
     return scheduler
+
+
+def _is_no_tick_during_shutdown(record: logging.LogRecord) -> bool:
+    """Python then refuses new work, and what was due waits for the next start."""
+    return "cannot schedule new futures" not in str(record.exc_info)
 
 
 def _follow_the_clock(scheduler: BackgroundScheduler) -> None:
