@@ -5,16 +5,19 @@ import logging
 import multiprocessing
 import os
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from functools import partial
 from threading import Thread
 from time import sleep
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
+from werkzeug.wsgi import ClosingIterator
 
 from webshop.accounts.people import first_link
 from webshop.app import create_app
@@ -29,6 +32,7 @@ from webshop.settings import Settings, is_loopback
 from webshop.studies.versions import latest_scale
 
 THREADS_A_WORKER = 4
+LARGEST_PAGE = 1_000_000  # bytes
 
 
 class Ready(NamedTuple):
@@ -87,14 +91,32 @@ def _prints_to_the_journal() -> bool:
     return os.getenv("JOURNAL_STREAM") == f"{output.st_dev}:{output.st_ino}"
 
 
-def _start_worker(settings: Settings) -> Flask:
+def _start_worker(settings: Settings) -> WSGIApplication:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     app = create_app(settings)
     gc.freeze()  # what was imported stays, so no request should wait while it is searched
     gc.set_threshold(20_000)  # or every request would set off a collection
     start_scheduler(app, settings)
     Thread(target=_exit_with_parent, daemon=True).start()
-    return app
+    return partial(_in_one_piece, app)
+
+
+def _in_one_piece(
+    app: Flask, environ: WSGIEnvironment, start_response: StartResponse
+) -> Iterable[bytes]:
+    """Granian sends a list at once, and streams anything else, which costs a twentieth more."""
+    small = False
+
+    def start(status: str, headers: list[tuple[str, str]], error: Any = None) -> Any:
+        nonlocal small
+        small = any(name == "Content-Length" and int(n) <= LARGEST_PAGE for name, n in headers)
+        return start_response(status, headers, error)
+
+    body = app(environ, start)
+    if not small:
+        return body
+    with closing(ClosingIterator(body)):
+        return list(body)
 
 
 def _exit_with_parent() -> None:

@@ -13,6 +13,7 @@ EXAMPLES = {
     "form": "csv",
     "preview": "p",
     "secret": "s",
+    "step_name": "experience",
 }
 
 

@@ -276,7 +276,7 @@ def test_the_parts_combine_with_a_home_that_changes_and_a_next_round(local_site,
         ("tailoring", lambda d: d["arms"][0].update(ranker="inferred-utility"), "needs batches"),
         ("choices", lambda d: d["arms"][1].update(rating_help="tags"), "needs ratings"),
         ("choices", lambda d: d["arms"][1].update(intake="mood"), "Unknown intake 'mood'"),
-        ("choices", lambda d: d["steps"].reverse(), "in this order"),
+        ("choices", lambda d: d["steps"].reverse(), "must come before"),
         ("choices", lambda d: d["steps"][2].update(once=True), "cannot be 'once'"),
         (
             "challenge",

@@ -139,7 +139,7 @@ def cases_of(participants: Sequence[int]) -> Iterator[Case]:
     responses = by_trial(select(Response), Response)
     fields = by_trial(select(FieldAnswer), FieldAnswer)
     follow_ups = by_trial(select(FollowUp), FollowUp)
-    mails = by_trial(select(Mail).where(Mail.kind == MailKind.FOLLOW_UP), Mail)
+    mails = by_trial(select(Mail).where(Mail.is_of(MailKind.FOLLOW_UP)), Mail)
     reports = by_trial(select(Report).add_columns(FollowUp.trial_id).join(FollowUp), FollowUp)
     for _, together in groupby(trials, lambda trial: (trial.participant_id, trial.round)):
         # Within subjects, a round has several trials, which share its follow-up.

@@ -99,7 +99,7 @@ def _invited(study: Study, key: str) -> Entry | Refusal:
 
 def host_with_room(study: Study, number: int) -> Trial | None:
     """None once that member has withdrawn, or its household is full."""
-    own = Participant.study_id == study.id
+    own = Participant.study_id + 0 == study.id  # + 0: search by the number or the household
     host = db.session.scalar(
         select(Trial).join(Participant).where(own, Participant.number == number)
     )

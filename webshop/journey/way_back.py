@@ -35,7 +35,7 @@ def send_link_again(email: str) -> None:
 def _send_again(trial: Trial) -> None:
     with changing(trial):
         plans = db.session.scalars(
-            select(Mail).where(Mail.trial_id == trial.id, Mail.kind == MailKind.PLAN)
+            select(Mail).where(Mail.trial_id == trial.id, Mail.is_of(MailKind.PLAN))
         ).all()
         today = [mail for mail in plans if mail.sent_at and now() - mail.sent_at < timedelta(1)]
         waiting = any(mail.due_at for mail in plans)

@@ -15,7 +15,7 @@ _POSTPONE = (
     update(Mail)
     .where(
         Mail.trial_id.in_(select(Trial.id).where(Trial.participant_id == bindparam("participant"))),
-        Mail.kind == MailKind.FOLLOW_UP,
+        Mail.is_of(MailKind.FOLLOW_UP),
     )
     .where(Mail.attempts == 0, Mail.due_at.is_not(None))
     .values(due_at=bindparam("due"))
@@ -45,9 +45,9 @@ def queue_reminder(sent: Mail) -> None:
     """Counted from when the follow-up really went, so that the two never arrive together."""
     if not (days := sent.trial.design.follow_up.reminder_days):
         return
-    reminder = {"follow_up_id": sent.follow_up_id, "kind": MailKind.REMINDER}
-    if not db.session.scalar(select(Mail.id).filter_by(trial_id=sent.trial_id, **reminder)):
-        db.session.add(Mail(trial_id=sent.trial_id, due_at=now() + timedelta(days), **reminder))
+    queued = (Mail.follow_up_id == sent.follow_up_id, Mail.is_of(MailKind.REMINDER))
+    if not db.session.scalar(select(Mail.id).where(*queued)):
+        _queue(sent.trial, MailKind.REMINDER, now() + timedelta(days), sent.follow_up_id)
 
 
 def count_follow_up_from_now(trial: Trial) -> None:
@@ -61,7 +61,7 @@ def count_follow_up_from_now(trial: Trial) -> None:
 def cancel(trial: Trial, *kinds: MailKind) -> None:
     """In any of the participant's rounds."""
     trials = select(Trial.id).where(Trial.participant_id == trial.participant_id)
-    waiting = (Mail.trial_id.in_(trials), Mail.kind.in_(kinds), Mail.due_at.is_not(None))
+    waiting = (Mail.trial_id.in_(trials), Mail.is_of(*kinds), Mail.due_at.is_not(None))
     db.session.execute(update(Mail).where(*waiting).values(due_at=None, error=None))
 
 

@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from secrets import token_hex
 
-from sqlalchemy import ForeignKey, Index
+from sqlalchemy import ColumnElement, ForeignKey, Index, or_
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from webshop.models.database import Base
@@ -46,3 +46,8 @@ class Mail(Base):
 
     trial: Mapped[Trial] = relationship(lazy="joined", innerjoin=True)
     follow_up: Mapped[FollowUp | None] = relationship()
+
+    @classmethod
+    def is_of(cls, *kinds: MailKind) -> ColumnElement[bool]:
+        """For a few households' mail. By the bare column, SQLite would search all of that kind."""
+        return or_(*(cls.kind + "" == kind for kind in kinds))

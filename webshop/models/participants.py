@@ -55,6 +55,7 @@ class Participant(Base):
     __table_args__ = (
         UniqueConstraint("browser_key", "study_id"),
         Index(None, "study_id", "external_id", unique=True),
+        Index(None, "number"),  # for invitations
         NEVER_REUSED,
     )
 

@@ -120,7 +120,7 @@ class StoredVisit:
         read_information(self.trial, step)
 
     def mail_follow_up(self) -> None:
-        mail = update(Mail).where(Mail.trial_id == self._first.id, Mail.kind == MailKind.FOLLOW_UP)
+        mail = update(Mail).where(Mail.trial_id == self._first.id, Mail.is_of(MailKind.FOLLOW_UP))
         with transaction():
             db.session.execute(mail.values(sent_at=now()))
 

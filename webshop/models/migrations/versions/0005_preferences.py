@@ -8,6 +8,7 @@ down_revision = "0004"
 
 
 def upgrade() -> None:
+    op.create_index("ix_participant_number", "participant", ["number"])
     op.create_table(
         "space_version",
         sa.Column("id", sa.Integer(), primary_key=True),
