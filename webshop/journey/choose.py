@@ -26,7 +26,8 @@ def save_activity(trial: Trial, batch: Batch) -> Marks:
         if trial.events_logged >= MAX_EVENTS_A_TRIAL:
             raise UserError(f"A visit can log at most {MAX_EVENTS_A_TRIAL:,} events.")
         after = _replay(trial, batch, before, _offered(trial))
-        _store(trial, before, after)
+        if _store(trial, before, after):
+            outbox.count_follow_up_from_now(trial)
         return after
 
 
@@ -55,11 +56,13 @@ def save_form(
         wanted = {m: mark for m, mark in logged.items() if m not in unticked} | ticked
         if has_room:
             _log_differences(trial, logged, wanted)
-        _store(trial, before, wanted)
+        marked = _store(trial, before, wanted)
         if place in offered:
             trial.place = place
         if leaving and trial.current_step == shop:
             complete_step(trial, shop)
+        elif marked:
+            outbox.count_follow_up_from_now(trial)
 
 
 def _offered(trial: Trial) -> set[str]:
@@ -98,7 +101,8 @@ def _log_differences(trial: Trial, logged: Marks, wanted: Marks) -> None:
     log_form_events(trial, trial.design.shop, changes)
 
 
-def _store(trial: Trial, before: Marks, after: Marks) -> None:
+def _store(trial: Trial, before: Marks, after: Marks) -> bool:
+    """Returns whether anything was marked, which counts as a visit."""
     if stale := [measure for measure, _ in before.items() - after.items()]:
         db.session.execute(
             delete(Choice).where(Choice.trial_id == trial.id, Choice.measure_id.in_(stale))
@@ -106,4 +110,4 @@ def _store(trial: Trial, before: Marks, after: Marks) -> None:
     if fresh := after.items() - before.items():
         rows = ({"trial_id": trial.id, "measure_id": m, "mark": k, "at": now()} for m, k in fresh)
         insert_rows(Choice, *rows)
-        outbox.count_follow_up_from_now(trial)
+    return bool(fresh)

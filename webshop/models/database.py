@@ -12,6 +12,7 @@ from time import monotonic, sleep
 from typing import Any, ClassVar
 from weakref import finalize
 
+import msgspec
 from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
 from sqlalchemy import (
@@ -177,7 +178,10 @@ def create_privately(url: URL) -> None:
 
 
 def _options(url: URL) -> dict[str, Any]:
-    options = {"hide_parameters": True}  # or an error would log addresses and tokens
+    options = {
+        "hide_parameters": True,  # or an error would log addresses and tokens
+        "json_deserializer": msgspec.json.decode,
+    }
     if sqlite_file(url):
         return options | {"connect_args": {"timeout": LOCK_SECONDS}}
     patience = url.query.get("connect_timeout", CONNECT_SECONDS)

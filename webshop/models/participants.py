@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from secrets import choice, token_urlsafe
 
 import msgspec
@@ -27,7 +27,7 @@ from webshop.designs.steps import AboutHome, ComeBack, Information, Shop, Step
 from webshop.language import SOURCE, Language, spoken
 from webshop.models.database import Base, db
 from webshop.models.spaces import stock
-from webshop.models.studies import Study, materials
+from webshop.models.studies import Materials, Study, materials
 from webshop.recommenders.listing import Stock
 
 # SQLite would give an erased row's number to the next, and a cookie or a sender may still hold it.
@@ -202,18 +202,22 @@ class Trial(Base):
 
     participant: Mapped[Participant] = relationship(lazy="joined", innerjoin=True)
 
-    @property
+    @cached_property
     def design(self) -> Design:
         return self.participant.study.design
+
+    @cached_property
+    def _materials(self) -> Materials:
+        return materials(self.scale_id)
 
     @property
     def catalogue(self) -> Catalogue:
         """In the language that is being spoken."""
-        return materials(self.scale_id).catalogue.in_language(spoken.get())
+        return self._materials.catalogue.in_language(spoken.get())
 
     @property
     def scale(self) -> Scale:
-        return materials(self.scale_id).scale
+        return self._materials.scale
 
     @property
     def stock(self) -> Stock:
@@ -244,7 +248,7 @@ class Trial(Base):
     @property
     def home(self) -> Home:
         """As it is in this round."""
-        return home_of(materials(self.scale_id).catalogue, self.home_json, tuple(self.carried_out))
+        return home_of(self._materials.catalogue, self.home_json, tuple(self.carried_out))
 
     @property
     def current_step(self) -> Step | None:

@@ -57,15 +57,15 @@ def configure(app: Flask, settings: Settings) -> CSRFProtect:
 
 
 def _add_headers(response: Response) -> Response:
-    for name, value in HEADERS.items():
-        response.headers.setdefault(name, value)
+    own = set(response.headers.keys())
+    response.headers.extend([header for header in HEADERS.items() if header[0] not in own])
     if current_app.config["SESSION_COOKIE_SECURE"]:
         response.headers["Strict-Transport-Security"] = "max-age=31536000"
-    if "Cache-Control" not in response.headers:
+    if "Cache-Control" not in own:
         # Back must ask the server, which knows where the household really is. Back to a form's
         # errors cannot, and would end at the browser's own error page, as suits a shared device.
         kept = request.method == "POST" and not session.get("shared")
-        response.headers["Cache-Control"] = "private, no-cache" if kept else "no-store"
+        response.headers.add("Cache-Control", "private, no-cache" if kept else "no-store")
     return response
 
 
