@@ -11,7 +11,9 @@ def open_instance() -> None:
         from webshop.app import create_app
         from webshop.models.database import disconnect
 
-        app, command = create_app(), click.get_current_context()
+        missing, app, command = missing_site(), create_app(), click.get_current_context()
+    if missing:
+        click.echo(f"There was no site in {app.instance_path}, so a new one was made.", err=True)
     command.call_on_close(lambda: disconnect(app))
     command.with_resource(app.app_context())
 

@@ -55,9 +55,10 @@ def start_job(task: Task, settings: Settings, given: bytes = b"") -> Job:
         running = [job for job in unfinished if is_running(job)]
         if same := next((job for job in running if task_of(job) == task), None):
             return same
-        busy = any(task.study and task_of(job).study == task.study for job in running)
+        busy = [job for job in running if task.study and task_of(job).study == task.study]
         if busy or len(running) >= MOST_AT_ONCE:
-            raise UserError("Other long work is still running. Try again when that is done.")
+            titles = ", ".join(task_of(job).title for job in busy or running)
+            raise UserError(f"Other long work is still running ({titles}). Try again after that.")
         db.session.add(job := Job(task_json=msgspec.json.encode(task).decode(), actor=actor()))
     process = subprocess.Popen(
         [*WATTNEXT, "run-job", str(job.id)],

@@ -49,6 +49,8 @@ def describe(error: OSError) -> str:
         return f"the mail server answered {error.code}{f' {status[0]}' if status else ''} to {what}"
     if isinstance(error, smtplib.SMTPAuthenticationError):
         return "the mail server refused the user name or password in WATTNEXT_SMTP_URL"
+    if isinstance(error, smtplib.SMTPNotSupportedError) and "AUTH" in str(error):
+        return "the mail server takes no password, so remove user:password@ from WATTNEXT_SMTP_URL"
     if isinstance(error, smtplib.SMTPResponseException):
         return f"the mail server answered {error.smtp_code}"
     if isinstance(error, Unwritable):

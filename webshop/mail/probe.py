@@ -10,6 +10,7 @@ from webshop.mail.transports import NO_WAY_OUT, has_way_out, mail_folder, open_t
 from webshop.models.database import db, transaction
 from webshop.models.desk import log
 from webshop.models.outbox import new_message_key
+from webshop.models.site import SERVED_SMTP, site_value
 from webshop.settings import Settings
 
 
@@ -26,9 +27,13 @@ def send_test(settings: Settings, typed: str) -> str:
         with open_transport(settings) as deliver:
             deliver(message)
     except OSError as error:
-        if not isinstance(error, Refused) or error.blame == "us":
-            note_outage(describe(error))
         words = servers_words(error)[:500]
+        is_the_sites = site_value(SERVED_SMTP) != ""  # or a command is only trying a server out
+        if is_the_sites and (not isinstance(error, Refused) or error.blame == "us"):
+            note_outage(describe(error))
+            words = (
+                f"{words}\nThe desk and /health report this until a mail or a test goes.".strip()
+            )
         raise UserError(
             f"The test mail was not sent: {describe(error)}.\n{words}".strip()
         ) from None

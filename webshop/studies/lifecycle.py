@@ -130,7 +130,10 @@ def open_study(name: str) -> Study:
     with transaction():
         study = locked(name)
         if study.simulated:
-            raise UserError(f"'{name}' holds simulated households. Discard those first.")
+            raise UserError(
+                f"'{name}' holds simulated households. Discard those first, on the Simulate tab "
+                f"or with: wattnext simulate {name} --discard"
+            )
         if study.state != "open":
             log("opened it", name)
         if not study.opened_at:

@@ -39,7 +39,11 @@ def about_finding(finding: Finding, comparison: Comparison) -> str:
     if not clear:
         said = [f"No clear difference between the arms was found in {outcome.name}."]
         if nearly := [e.term.name for e in comparison.effects if e.test.p < ALPHA]:
-            said.append(f"The effect of {' and of '.join(nearly)} does not survive the correction.")
+            terms = " and of ".join(nearly)
+            said.append(
+                f"A hint of an effect of {terms} does not survive the correction "
+                "for multiple tests."
+            )
         return " ".join(said)
     # An interaction qualifies the main effects, so it comes first.
     said = [_about_effect(outcome, effect, digits) for effect in clear[::-1]]
