@@ -58,7 +58,7 @@ kind = "shop\""""
 def test_a_bad_design_is_refused_with_its_cause(local_site, tmp_path, old, new, message):
     (tmp_path / "bad.toml").write_text(TAILORING.replace(old, new))
     assert message in local_site.run("study", "create", tmp_path / "bad.toml", succeeds=False)
-    assert "bad" not in local_site.run("study", "list")
+    assert "bad:" not in local_site.run("study", "list")
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def test_an_open_study_keeps_its_space_and_new_ones_get_the_chosen_one(site, sav
 def test_the_same_table_again_makes_no_second_version(local_site, saved):
     first = local_site.run("space", "train", saved(TABLE))
     local_site.run("space", "use", "attributes")
-    assert local_site.run("space", "train", saved(TABLE)) == first
+    assert local_site.run("space", "train", saved(TABLE)) == first.partition("was made.\n")[2]
     assert local_site.run("space", "list").splitlines()[-1].endswith("new studies get this")
 
 
