@@ -16,7 +16,7 @@ def rows_of(site):
         connection.adapters.register_loader("json", TextLoader)
         connection.execute("SET session_replication_role = replica")  # no foreign keys
     else:
-        connection = sqlite3.connect(site.settings.instance / "wattnext.sqlite", 30)
+        connection = sqlite3.connect(site.settings.instance / "wattnext.sqlite", timeout=30)
         connection.execute("PRAGMA synchronous=OFF")
     with closing(connection):
         yield Rows(connection, "%s" if url else "?")
