@@ -85,6 +85,5 @@ def _row(trial: Trial, step: Step, kind: str, measure: str | None) -> dict[str, 
 
 
 def _store(trial: Trial, rows: list[dict[str, object]]) -> None:
-    if rows:
-        insert_rows(Event, *rows)
-        trial.events_logged += len(rows)
+    insert_rows(Event, *rows)
+    trial.events_logged += len(rows)

@@ -20,8 +20,7 @@ def answer_questionnaire(
             return
         for table, key, given in ((Response, "item", ratings), (FieldAnswer, "name", fields)):
             rows = [{"trial_id": trial.id, key: name, "value": given[name]} for name in given]
-            if rows:
-                insert_rows(table, *rows)
+            insert_rows(table, *rows)
         raise_flags(trial.participant, step, ratings, fields)
         if trial.participant.screened_out:
             erase_address(trial)

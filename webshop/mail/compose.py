@@ -25,7 +25,7 @@ SUBJECTS = {
 
 
 class _Headers(HeaderRegistry):
-    """Most headers are the same in every mail, and parsing them is a third of its cost."""
+    """Most headers are the same in every mail, so they are parsed once."""
 
     __getitem__ = cache(HeaderRegistry.__getitem__)
     __call__ = lru_cache(maxsize=32)(HeaderRegistry.__call__)

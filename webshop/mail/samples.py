@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from webshop.designs.steps import ComeBack
 from webshop.mail.compose import compose
 from webshop.models.outbox import Mail, MailKind
 from webshop.models.participants import Trial
@@ -22,7 +21,7 @@ def sample_mails(trial: Trial, follow_up: FollowUp, settings: Settings) -> dict[
     if not design.asks_address:
         return {}
     moments = {}
-    if step := design.step(ComeBack):
+    if step := design.come_back:
         moments[MailKind.INVITATION] = f"{step.days} days after the first visit, with an address"
     moments[MailKind.PLAN] = "At the end of the visit, to those who gave an address"
     if timing.by_mail:

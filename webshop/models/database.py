@@ -19,7 +19,6 @@ from sqlalchemy import (
     JSON,
     URL,
     Connection,
-    CursorResult,
     DateTime,
     Dialect,
     Engine,
@@ -124,14 +123,16 @@ def transaction(**options: bool) -> Iterator[None]:
         raise
 
 
-def insert_rows(table: type[Base], *rows: dict[str, Any]) -> CursorResult[Any]:
+def insert_rows(table: type[Base], *rows: dict[str, Any]) -> None:
     """Past the session, whose bookkeeping costs several times the insert. Flush what they name."""
-    return db.session.connection().execute(_insert_into(table), rows)
+    if rows:
+        db.session.connection().execute(_insert_into(table), rows)
 
 
 def insert_row(table: type[Base], **values: Any) -> int:
     """Returns its id."""
-    return int(insert_rows(table, values).inserted_primary_key[0])  # type: ignore[index]
+    inserted = db.session.connection().execute(_insert_into(table), values)
+    return int(inserted.inserted_primary_key[0])  # type: ignore[index]
 
 
 @cache

@@ -4,7 +4,6 @@ from datetime import timedelta
 
 from sqlalchemy import delete, select
 
-from webshop.designs.steps import ComeBack
 from webshop.errors import UserError
 from webshop.models.database import db, now, snapshot, transaction
 from webshop.models.desk import log
@@ -91,7 +90,7 @@ def _keeps_learning(study: Study) -> bool:
         return False
     if not study.closed_at:
         return True
-    wait = study.design.step(ComeBack)
+    wait = study.design.come_back
     return wait is not None and now() < study.closed_at + timedelta(wait.days) + STRAGGLERS
 
 

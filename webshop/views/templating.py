@@ -55,7 +55,7 @@ def configure(app: Flask) -> None:
 
 @pass_eval_context
 def _translated(context: EvalContext, message: str, /, **values: object) -> str:
-    """As Jinja's own `_`, at a third of its cost. A page calls it up to 500 times."""
+    """As Jinja's own `_`, without its two calls through the context for every text."""
     text = language.gettext(message)
     if not context.autoescape:
         return text % values

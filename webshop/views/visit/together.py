@@ -1,5 +1,7 @@
 """The page on which a household's members are invited, and wait for each other."""
 
+from functools import lru_cache
+
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
@@ -36,7 +38,9 @@ def together_page(trial: Trial, step: Together) -> ResponseReturnValue:
     )
 
 
+@lru_cache(maxsize=256)
 def _qr_code(link: str) -> Markup:
+    """A member who waits asks for the page again every few seconds."""
     import segno
 
     code = segno.make_qr(link, error="m", mask=0)  # trying all eight masks takes most of the time
